@@ -5,11 +5,7 @@ import "strings"
 // maxTagPadding is the room for a bracket, a slash or blanks in a tag; each may be a long escape.
 const maxTagPadding = 16
 
-var (
-	openBrackets  = setOf("<")
-	closeBrackets = setOf(">")
-	slashes       = setOf(`/\`)
-)
+var slashes = setOf(`/\`)
 
 type privateTag struct {
 	span
@@ -68,23 +64,6 @@ func readPrivateTag(v *view, i int) (privateTag, bool) {
 	return tag, complete && name == "private"
 }
 
-// escapeStart returns where the escaped "<" whose last byte is at i begins.
-func escapeStart(v *view, i int) int {
-	i -= len("u003c") - 1
-	for i > 0 && v.raw[i-1] == '\\' && openBrackets.has(v.text[i-1]) {
-		i--
-	}
-	return i
-}
-
-// escapeEnd returns the end of the ">" at i, escaped or not.
-func escapeEnd(v *view, i int) int {
-	if closeBrackets.has(v.raw[i]) {
-		return i + 1
-	}
-	return i + strings.IndexByte(v.raw[i:], 'u') + len("u003e")
-}
-
 func isQuoted(v *view, tag span) bool {
 	return quotes.has(v.at(tag.start-1)) && v.at(tag.start-1) == v.at(tag.end)
 }
@@ -119,11 +98,4 @@ func unclosedEnd(v *view, tag span) int {
 		end = lineEnd(v.raw, end+1)
 	}
 	return end
-}
-
-func lineEnd(s string, from int) int {
-	if i := strings.IndexByte(s[from:], '\n'); i >= 0 {
-		return from + i
-	}
-	return len(s)
 }

@@ -46,6 +46,12 @@ type span struct{ start, end int }
 
 var secretFinders = []func(*view) []span{
 	findTokens,
+	findPrivateKeys,
+	findNamed,
+	findAuthorization,
+	findCookies,
+	findURLPasswords,
+	findCommandPasswords,
 }
 
 func removeOnce(s string) string {

@@ -150,7 +150,10 @@ func (r *rule) secretIn(match []int) (start, end int) {
 	return match[0], match[1]
 }
 
+// tokenPlaceholders are long enough that no real token holds one by chance.
+var tokenPlaceholders = []string{"xxxxxxxx", "example", "placeholder", "your-", "your_"}
+
 func (r *rule) accepts(secret string) bool {
-	return entropy(secret) > r.minEntropy &&
+	return entropy(secret) > max(r.minEntropy, 1) && !containsAny(strings.ToLower(secret), tokenPlaceholders) &&
 		!slices.ContainsFunc(r.allowed, func(re *regexp.Regexp) bool { return re.MatchString(secret) })
 }

@@ -2,7 +2,6 @@ package redact
 
 import (
 	"iter"
-	"math"
 	"strings"
 	"sync"
 
@@ -121,32 +120,4 @@ func mayHoldToken(s string) bool {
 		}
 	}
 	return kindChanges(s) >= minChanges
-}
-
-// kindChanges counts the places where a letter meets a digit, or a capital follows a small letter.
-func kindChanges(s string) int {
-	n := 0
-	for i := 1; i < len(s); i++ {
-		a, b := s[i-1], s[i]
-		if lowerCase.has(a) && upperCase.has(b) || letters.has(a) && digits.has(b) || digits.has(a) && letters.has(b) {
-			n++
-		}
-	}
-	return n
-}
-
-// entropy returns the Shannon entropy of s in bits per byte.
-func entropy(s string) float64 {
-	var counts [256]int
-	for i := range len(s) {
-		counts[s[i]]++
-	}
-	bits := 0.0
-	for _, n := range counts {
-		if n > 0 {
-			share := float64(n) / float64(len(s))
-			bits -= share * math.Log2(share)
-		}
-	}
-	return bits
 }
