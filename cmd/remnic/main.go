@@ -1,0 +1,58 @@
+// Command remnic is a memory for coding agents: the daemon, the CLI that talks
+// to it over HTTP, the installer of connectors and the stdio MCP bridge.
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"remnic/internal/config"
+	"remnic/internal/version"
+)
+
+func main() { os.Exit(run()) }
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	if err := rootCommand().ExecuteContext(ctx); err != nil {
+		fmt.Fprintln(os.Stderr, "remnic:", err)
+		return 1
+	}
+	return 0
+}
+
+func rootCommand() *cobra.Command {
+	app := &app{}
+	root := &cobra.Command{
+		Use:           "remnic",
+		Short:         "A local memory for coding agents",
+		Version:       version.Number,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) (err error) {
+			app.flags = cmd.Flags()
+			app.config, err = config.Load(os.Getenv, cmd.Flags())
+			for _, warning := range app.config.Warnings {
+				cmd.PrintErrln("remnic: warning:", warning)
+			}
+			return err
+		},
+	}
+	flags := root.PersistentFlags()
+	flags.String("host", "", "the daemon's host (default 127.0.0.1)")
+	flags.String("port", "", "the daemon's port (default 4318)")
+	flags.String("namespace", "", `the namespace to use (default "default")`)
+	flags.String("log-level", "", "debug, info, warn or error (default info)")
+	flags.BoolVar(&app.json, "json", false, "print JSON")
+	root.AddCommand(
+		configCommand(app),
+		tokenCommand(app),
+	)
+	return root
+}

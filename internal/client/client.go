@@ -1,0 +1,89 @@
+// Package client calls a daemon over HTTP, for the CLI, the stdio bridge, the
+// benchmarks and tests. A refusal comes back as the *api.Error that the daemon sent.
+package client
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+
+	"remnic/internal/api"
+)
+
+// direct ignores proxy settings, which would carry tokens off the machine.
+var direct = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 16}}
+
+// Client is a daemon's base URL and a token for it.
+type Client struct {
+	URL   string
+	Token string
+}
+
+// Call sends request to a route under api.Prefix: as the query string of a GET
+// or DELETE, else as the body.
+func Call[Reply any](ctx context.Context, c Client, method, route string, request any) (Reply, error) {
+	var reply Reply
+	err := c.Do(ctx, method, api.Prefix+route, request, &reply)
+	return reply, err
+}
+
+// Do is Call for any path.
+func (c Client) Do(ctx context.Context, method, path string, request, reply any) error {
+	body, err := api.Marshal(request)
+	if err != nil {
+		return err
+	}
+	if method == http.MethodGet || method == http.MethodDelete {
+		query, err := asQuery(body)
+		if err != nil {
+			return err
+		}
+		path, body = path+"?"+query, nil
+	}
+	call, err := http.NewRequestWithContext(ctx, method, c.URL+path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	call.Header.Set("Authorization", "Bearer "+c.Token)
+	call.Header.Set("Content-Type", "application/json")
+	response, err := direct.Do(call)
+	if err != nil {
+		return fmt.Errorf("no answer from the daemon: %w", err)
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err != nil {
+		return fmt.Errorf("no answer from the daemon: %w", err)
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		return api.Unmarshal(answer, reply)
+	}
+	refusal := &api.Error{Status: response.StatusCode}
+	if api.Unmarshal(answer, refusal) != nil || refusal.Message == "" {
+		refusal.Message = fmt.Sprintf("%s answered %s", c.URL, response.Status)
+	}
+	return refusal
+}
+
+func asQuery(body []byte) (string, error) {
+	var fields map[string]any
+	if err := api.Unmarshal(body, &fields); err != nil {
+		return "", err
+	}
+	query := url.Values{}
+	for name, value := range fields {
+		text, ok := value.(string)
+		if !ok {
+			encoded, err := api.Marshal(value)
+			if err != nil {
+				return "", err
+			}
+			text = string(encoded)
+		}
+		query.Set(name, text)
+	}
+	return query.Encode(), nil
+}
