@@ -6,6 +6,7 @@ import (
 )
 
 const (
+	maxCookieLen      = 4096
 	maxUserLen        = 128
 	maxURLPasswordLen = 2048
 )
@@ -15,9 +16,7 @@ var (
 
 	userBytes     = allBut(spaceChars + quoteChars + ":/?#<>")
 	urlBytes      = allBut(spaceChars + "\"`<>")
-	cookieName    = setOf(alnumChars + "_-.")
 	cookieGap     = setOf("; ")
-	dsnUserBytes  = setOf(alnumChars + "_-.")
 	dsnPassword   = allBut(spaceChars + quoteChars + ":")
 	sessionCookie = []string{"sess", "sid", "token", "auth", "jwt"}
 )
@@ -34,12 +33,14 @@ func readAuthorization(v *view, name span) (span, bool) {
 	}
 	i = v.skip(i, nameClosers, maxQuoteRun)
 	end := v.skip(i, wordBytes, maxNameLen)
-	if v.at(end) != ' ' || !slices.Contains(authSchemes, v.lower[i:end]) {
+	if v.at(end) != ' ' || quotes.has(v.at(end+1)) || !slices.Contains(authSchemes, v.lower[i:end]) {
 		return span{}, false
 	}
 	return secretAt(v, v.skip(end, blanks, maxIndent), tokenValue, func(val value) bool {
 		isWord := lowerCase.hasAll(val.text) && len(val.text) < minDoubtfulLen
-		return !val.quoted && len(val.text) >= minProseLen && !isWord && !namesSecret(val.text) && !isExpression(val.text)
+		isParameter := strings.HasSuffix(val.text, "=") && !isRandom(val.text) && !upperCase.hasAny(val.text)
+		isVariable := namesSecret(val.text) && !strings.Contains(val.text, "-")
+		return len(val.text) >= minProseLen && !isWord && !isParameter && !isVariable && !isExpression(val.text)
 	})
 }
 
@@ -62,11 +63,11 @@ func findCookies(v *view) []span {
 			continue
 		}
 		for i = v.skip(start, quotes, maxQuoteRun); ; {
-			nameEnd := v.skip(i, cookieName, maxNameLen)
+			nameEnd := v.skip(i, dottedName, maxNameLen)
 			if v.at(nameEnd) != '=' {
 				break
 			}
-			val := readValue(v, escapeEnd(v, nameEnd), listValue, len(v.text))
+			val := readValue(v, escapeEnd(v, nameEnd), listValue, maxCookieLen)
 			isSession := containsAny(v.lower[i:nameEnd], sessionCookie) && isMixed(val.text) && len(val.text) >= minCredentialLen
 			if !val.quoted && (isSession || isRandom(val.text)) && !isPlaceholder(val.text) {
 				spans = append(spans, val.span)
@@ -119,6 +120,6 @@ func passwordEnd(v *view, start int) int {
 
 func readDSN(v *view, network span) (span, bool) {
 	start := v.skipBack(network.start, dsnPassword, sampleLen)
-	ok := v.at(start-1) == ':' && dsnUserBytes.has(v.at(start-2)) && !isPlaceholder(v.text[start:network.start])
+	ok := v.at(start-1) == ':' && dottedName.has(v.at(start-2)) && !isPlaceholder(v.text[start:network.start])
 	return span{start, network.start}, ok
 }

@@ -7,7 +7,6 @@ import (
 )
 
 var (
-	identifierBytes = setOf(alnumChars + "_")
 	constantBytes   = setOf(upperChars + digitChars + "_")
 	hexBytes        = setOf(digitChars + "abcdefABCDEF-")
 	selectorBytes   = setOf(alnumChars + "_.?:->")
@@ -16,6 +15,8 @@ var (
 
 	// secretWords name a secret, so a value that holds one usually refers to a secret kept elsewhere.
 	secretWords = []string{"pass", "pw", "secret", "token", "key", "cred", "auth"}
+
+	codeWords = strings.Fields("Auth Token Secret Password Credential Key _AUTH _TOKEN _SECRET _PASSWORD _KEY")
 
 	placeholderParts = []string{"example", "placeholder", "your", "changeme", "change-me", "change_me", "dummy", "redacted", "xxxx", "***", "...", "…"}
 	placeholderWords = strings.Fields("test fake mock sample todo tbd here foo bar replace insert xxx")
@@ -39,12 +40,12 @@ func isPlaceholder(s string) bool {
 	if slices.Contains(vocabulary, lower) || containsAny(lower, placeholderParts) {
 		return true
 	}
-	return !isRandom(s) && hasWord(lower, placeholderWords)
+	return digits.count(s) <= 1 && !isRandom(s) && hasWord(lower, placeholderWords)
 }
 
 func isTemplate(s string) bool {
-	if strings.HasPrefix(s, secretMark[:len(secretMark)-1]) || strings.HasPrefix(s, privateMark[:len(privateMark)-1]) ||
-		containsAny(s, []string{"${", "$(", "{{", "#{", "%(", "<%"}) {
+	if strings.HasPrefix(s, secretMark) || strings.HasPrefix(s, privateMark) || strings.HasPrefix(s, "${") ||
+		!isRandom(s) && containsAny(s, []string{"${", "$(", "{{", "#{", "%(", "<%"}) {
 		return true
 	}
 	inner := strings.TrimRight(s[1:], ">}]%")
@@ -76,21 +77,34 @@ func namesSecret(s string) bool {
 	return pathBytes.hasAll(s) && digits.count(s) <= 1 && !isRandom(s) && containsAny(strings.ToLower(s), secretWords)
 }
 
-// isExpression reports whether unquoted s is a call, an index or a field.
+// isExpression reports whether unquoted s is code: a call, an index, a field or a long identifier.
 func isExpression(s string) bool {
-	s = strings.TrimLeft(s, "&*!@([")
+	s = strings.TrimLeft(strings.Replace(s, ".#", ".", 1), "&*!@+([")
 	head := s
 	if i := strings.IndexAny(s, "([{<"); i >= 0 {
 		head = s[:i]
 	}
-	if !selectorBytes.hasAll(head) || head != "" && digits.has(head[0]) || isRandom(head) {
+	switch {
+	case head == "":
+		return true
+	case !selectorBytes.hasAll(head), digits.has(head[0]):
 		return false
-	}
-	if head != s {
-		return kindChanges(head)*3 <= len(head) && !strings.ContainsAny(s, "@#^~")
+	case isCodeName(head):
+		return true
+	case isRandom(s) && wordShare(s) < 0.25:
+		return false
+	case head != s:
+		return !strings.ContainsAny(s, "@#^~")
 	}
 	last := strings.LastIndexAny(s, ".:>")
-	return last > 0 && last+1 < len(s) && !digits.has(s[last+1]) && digits.count(s) <= 2
+	return last > 0 && last+1 < len(s) && !digits.has(s[last+1]) && digits.count(s) <= 2 &&
+		(lowerCase.has(s[0]) || !digits.has(s[len(s)-1]))
+}
+
+// isCodeName reports whether s is an identifier such as X509Credential, which digits and capitals make look random.
+func isCodeName(s string) bool {
+	numbers := strings.FieldsFunc(s, func(r rune) bool { return r < '0' || r > '9' })
+	return len(numbers) <= 2 && !digits.has(s[len(s)-1]) && containsAny(s, codeWords)
 }
 
 // isRandom reports whether s looks machine-made: it changes kind of character more often than camel case does.

@@ -18,7 +18,7 @@ const (
 const maxNameLen = 48
 
 var (
-	nameKeywords = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "_pat", "salt"}
+	nameKeywords = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "_pat", "_sk", "salt"}
 
 	// stageWords may follow the telling word of a name without changing its meaning.
 	stageWords = strings.Fields("prod production staging stage dev local test live old new value base b64 base64 confirmation")
@@ -78,8 +78,10 @@ func kindOfWord(previous, word string) nameKind {
 		return passwordName
 	case "sshpass", "requirepass", "storepass", "keypass", "masterauth":
 		return passwordName
-	case "auth", "authorization", "credential", "credentials", "creds", "pat", "salt":
+	case "auth", "authorization", "credential", "credentials", "creds":
 		return credentialName
+	case "pat", "sk", "salt":
+		return doubtfulName
 	case "key", "keys":
 		return kindOfKey(previous)
 	}

@@ -3,10 +3,11 @@ package redact
 import "strings"
 
 const (
-	minPasswordLen   = 4
-	minProseLen      = 6
-	minCredentialLen = 8
-	minDoubtfulLen   = 20
+	minPasswordLen        = 4
+	minProseLen           = 6
+	minCredentialLen      = 8
+	minPlainCredentialLen = 16
+	minDoubtfulLen        = 20
 )
 
 var (
@@ -37,7 +38,17 @@ func readNamed(v *view, keyword span) (span, bool) {
 	if a.kind = kindOfName(nameWords(v, a.qualifiedName())); a.kind == harmlessName {
 		return span{}, false
 	}
-	return secretAt(v, start, a.valueBytes(), a.isSecret)
+	if how == codeLink {
+		if below, ok := startBelow(v, start); ok {
+			return secretAt(v, below, a.valueBytes(), a.isSecretBelow)
+		}
+		start = skipLiteralPrefix(v, start)
+	}
+	secret, ok := secretAt(v, start, a.valueBytes(), a.isSecret)
+	if end := v.skip(secret.end, closers, maxQuoteRun); ok && how == literalLink && a.startsLine() && v.endsLine(end) {
+		secret.end = end // on a line of an env file, punctuation is part of the value
+	}
+	return secret, ok
 }
 
 // qualifiedName takes in the word before a lone "key", as in "API key" and "cache.key".
@@ -57,10 +68,14 @@ func (a assignment) valueBytes() *byteSet {
 		return listValue
 	case before == '<':
 		return elementValue
-	case a.kind == passwordName, a.link == literalLink && a.startsLine():
+	case a.kind == passwordName, a.link == literalLink && a.isConstant():
 		return passwordValue
 	}
 	return tokenValue
+}
+
+func (a assignment) isConstant() bool {
+	return !lowerCase.hasAny(a.view.text[a.name.start:a.name.end])
 }
 
 func (a assignment) startsLine() bool {
@@ -72,9 +87,11 @@ func (a assignment) isSecret(val value) bool {
 	switch {
 	case !isOneWord(val):
 		return a.kind == passwordName && isPassphrase(val.text)
+	case a.view.at(a.name.end) == '>' && a.view.at(val.end) != '<' && val.end-val.start < sampleLen:
+		return false // a <password> in a usage line, not an element
 	case val.text[0] == '-' && !isRandom(val.text):
 		return false // the next flag
-	case !val.quoted && (a.link != literalLink || strings.Contains(val.text, "(")) && isExpression(val.text):
+	case !val.quoted && (a.link != literalLink || strings.IndexByte(`)"'`, a.view.at(val.end)) >= 0 && strings.Contains(val.text, "(")) && isExpression(val.text):
 		return false
 	case a.kind == doubtfulName:
 		return a.isDoubtfulSecret(val)
@@ -86,9 +103,16 @@ func (a assignment) isSecret(val value) bool {
 	return a.isPassword(val)
 }
 
+// isSecretBelow asks more of a value on the next line, which may as well be the next field or statement.
+func (a assignment) isSecretBelow(val value) bool {
+	stands := val.quoted && a.view.at(a.view.skip(val.end, quotes, maxQuoteRun)) != ':' ||
+		a.view.endsLine(val.end) && !strings.Contains(strings.TrimRight(val.text, "="), "=")
+	return stands && isMixed(val.text) && !strings.Contains(val.text, ":") && a.isSecret(val)
+}
+
 func isPassphrase(s string) bool {
 	lower := strings.ToLower(s)
-	return alnum.has(s[0]) && !lineBreaks.hasAny(s) && !containsAny(lower, secretWords) && !hasWord(lower, sentenceWords)
+	return len(s) < sampleLen && alnum.has(s[0]) && !lineBreaks.hasAny(s) && !containsAny(lower, secretWords) && !hasWord(lower, sentenceWords)
 }
 
 // isDoubtfulSecret takes hashes and UUIDs for keys into a table, unless an environment variable holds them.
@@ -97,7 +121,7 @@ func (a assignment) isDoubtfulSecret(val value) bool {
 	if len(s) < minDoubtfulLen || !isRandom(s) || a.link == proseLink {
 		return false
 	}
-	if !lowerCase.hasAny(a.view.text[a.name.start:a.name.end]) {
+	if a.isConstant() {
 		return true
 	}
 	return upperCase.count(s)*5 >= len(s) && lowerCase.count(s)*5 >= len(s)
@@ -107,15 +131,14 @@ func (a assignment) isProseSecret(val value) bool {
 	s := val.text
 	// Without "is", the next word is a value only in netrc files, SQL and the like.
 	linked := strings.TrimLeft(a.view.text[a.name.end:val.start], " \t*"+quoteChars) != ""
-	if a.kind == credentialName {
-		return isRandom(s) && (linked || len(s) >= minDoubtfulLen && !isHashOrPath(s)) ||
-			linked && len(s) >= minCredentialLen && alnum.hasAll(s) && isMixed(s) && !namesSecret(s)
-	}
-	if !containsAny(a.view.lower[a.name.start:a.name.end], []string{"passw", "passp", "passc", "_pass", "requirepass"}) {
-		return false // "the second pass is ..."
-	}
 	switch {
-	case namesSecret(s):
+	case a.kind == credentialName && linked:
+		return isRandom(s) || len(s) >= minCredentialLen && alnum.hasAll(s) && isMixed(s) && !namesSecret(s)
+	case a.kind == credentialName:
+		return isRandom(s) && len(s) >= minDoubtfulLen && !isHashOrPath(s)
+	case !linked && strings.HasSuffix(a.view.lower[:a.name.end], "_pass") && lowerCase.has(a.view.at(a.name.end-1)):
+		return false // nginx's proxy_pass and its kin
+	case namesSecret(s), a.view.at(a.name.start-1) == '/', strings.Contains(s, "]("):
 		return false
 	case val.quoted && a.view.at(val.start-1) != '`':
 		return true
@@ -126,7 +149,8 @@ func (a assignment) isProseSecret(val value) bool {
 }
 
 func isHashOrPath(s string) bool {
-	return hexBytes.hasAll(s) && !(len(s) == 32 || len(s) == 64) || strings.Contains(s, "/") && !upperCase.hasAny(s)
+	const uuidLen, commitLen = 36, 40
+	return hexBytes.hasAll(s) && (len(s) == uuidLen || len(s) == commitLen) || strings.Contains(s, "/") && !upperCase.hasAny(s)
 }
 
 // isMeasure reports whether s is like "12-character" or "256-bit".
@@ -143,7 +167,9 @@ func (a assignment) isCredential(val value) bool {
 		return false
 	case isRandom(s):
 		return true
-	case a.link == literalLink && !lowerCase.hasAny(a.view.text[a.name.start:a.name.end]) && containsAny(name, []string{"secret", "token", "key"}):
+	case val.quoted && len(s) >= minPlainCredentialLen && (lowerCase.hasAll(s) || digits.hasAll(s)):
+		return true
+	case a.link == literalLink && a.isConstant() && containsAny(name, []string{"secret", "token", "key"}):
 		return true
 	}
 	return isMixed(s) && !namesSecret(s)
@@ -155,7 +181,7 @@ func (a assignment) isPassword(val value) bool {
 	case a.link == literalLink && a.view.at(a.name.end) != ' ':
 		return true
 	case val.quoted:
-		return !namesSecret(s) || lowerCase.hasAll(s)
+		return !namesSecret(s) || lowerCase.hasAll(s) || digits.hasAny(s)
 	case namesSecret(s):
 		return false
 	case isMixed(s), isRandom(s), digits.hasAll(s):

@@ -52,8 +52,10 @@ var skippedRules = []string{"generic-api-key", "private-key", "curl-auth-header"
 var ruleEdits = []struct{ from, to string }{
 	// Matching the start of a variable's name adds nothing but time.
 	{`[\w.-]{0,50}?`, ``},
-	// In prose and URLs any punctuation can end a token.
+	// In prose and URLs any punctuation can border a token.
 	{`(?:[\x60'"\s;]|\\[nr]|$)`, `(?:\W|$)`},
+	{`(?:^|[\\'"\x60\s>=:(,)])`, `(?:^|\W)`},
+	{`(?:$|[\\'"\x60\s<),])`, `(?:\W|$)`},
 	// Forty bare hex digits are far more often a commit than a Sourcegraph token.
 	{`|[a-fA-F0-9]{40})`, `)`},
 }

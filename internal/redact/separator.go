@@ -16,17 +16,19 @@ const (
 )
 
 const (
+	wideColon   = "："
 	maxQuoteRun = 8
 	// maxAside is how many words may stand between a name and "is", as in "the password for the old server is".
 	maxAside = 5
 )
 
 var (
-	nameClosers = setOf(quoteChars + "]*")
-	ampersands  = setOf("&")
-	asideBytes  = setOf(alnumChars + "_-.@/`")
-	emphasis    = setOf(" \t*")
-	fieldGap    = setOf(spaceChars + quoteChars + ",")
+	nameClosers  = setOf(quoteChars + "]*")
+	blockMarkers = setOf(">|-")
+	ampersands   = setOf("&")
+	asideBytes   = setOf(alnumChars + "_-.@/`")
+	emphasis     = setOf(" \t*")
+	fieldGap     = setOf(spaceChars + quoteChars + ",")
 
 	stringTypes = strings.Fields("string str")
 	asideOpens  = strings.Fields("for of on")
@@ -50,6 +52,8 @@ func readLink(v *view, name span) (link, int) {
 		return readEquals(v, name, i)
 	case c == ':' && v.at(i+1) != ':':
 		return codeLink, skipType(v, v.skip(i+1, emphasis, maxIndent))
+	case strings.HasPrefix(v.text[i:], wideColon):
+		return codeLink, v.skip(i+len(wideColon), blanks, maxIndent)
 	case c == ',' && afterName > name.end && v.at(v.skipBack(name.start, quotes, maxQuoteRun)-1) == '(':
 		return codeLink, v.skip(i+1, blanks, maxIndent)
 	case i == afterName:
@@ -89,6 +93,25 @@ func skipType(v *view, i int) int {
 	equals := v.skip(end, blanks, maxIndent)
 	if v.at(equals) == '=' && slices.Contains(stringTypes, v.lower[word:end]) {
 		return v.skip(equals+1, blanks, maxIndent)
+	}
+	return i
+}
+
+// startBelow finds a value that was wrapped to the next line, by a formatter or as a YAML block.
+func startBelow(v *view, i int) (int, bool) {
+	i = v.skip(i, blockMarkers, maxQuoteRun)
+	return v.skip(i, spaces, maxIndent), v.endsLine(i)
+}
+
+// skipLiteralPrefix moves to the last quote of b"...", ["..."] and """...""".
+func skipLiteralPrefix(v *view, i int) int {
+	if strings.IndexByte("bru[", v.at(i)) >= 0 && quotes.has(v.at(i+1)) {
+		i++
+	}
+	for _, quote := range []string{`"`, `'`, `\"`} {
+		if strings.HasPrefix(v.raw[i:], quote+quote+quote) {
+			return i + 2*len(quote)
+		}
 	}
 	return i
 }

@@ -13,8 +13,7 @@ const (
 	// nameRoom is how far before a token the name of its vendor may stand.
 	nameRoom = 64
 	// maxKeywordLen keeps the trie small; a longer keyword is no more selective.
-	maxKeywordLen = 6
-	// maxChanceKeywordLen is the longest keyword that base64 often holds by chance.
+	maxKeywordLen       = 6
 	maxChanceKeywordLen = 4
 )
 
@@ -45,7 +44,7 @@ var tokenRules = sync.OnceValue(func() *ruleIndex {
 				id = len(ids)
 				ids[word] = id
 				builder.AddString(word)
-				index.keywords = append(index.keywords, keyword{mustStartWord: len(word) <= maxChanceKeywordLen && alnum.has(word[0]) && word != "q~"})
+				index.keywords = append(index.keywords, keyword{mustStartWord: occursByChance(word)})
 			}
 			index.keywords[id].rules = append(index.keywords[id].rules, n)
 		}
@@ -53,6 +52,11 @@ var tokenRules = sync.OnceValue(func() *ruleIndex {
 	index.trie = builder.Build()
 	return index
 })
+
+// occursByChance reports whether a keyword is likely inside base64 or, as "s." is, at the end of a word.
+func occursByChance(word string) bool {
+	return len(word) <= maxChanceKeywordLen && alnum.has(word[0]) && !strings.Contains(word, "~")
+}
 
 // findTokens runs each rule round its keywords. Overlapping windows of a rule are joined, so that it reads no byte twice.
 func findTokens(v *view) []span {
@@ -108,7 +112,7 @@ func tokenRegions(v *view) iter.Seq[span] {
 	}
 }
 
-// mayHoldToken reports whether s keeps changing between kinds of character, or runs longer unbroken than words do.
+// mayHoldToken reports whether s mixes kinds of character freely, or runs longer unbroken than words do.
 func mayHoldToken(s string) bool {
 	const minChanges, minUnbroken = 4, 20
 	unbroken := 0
@@ -119,5 +123,5 @@ func mayHoldToken(s string) bool {
 			return true
 		}
 	}
-	return kindChanges(s) >= minChanges
+	return kindChanges(s) >= minChanges || upperCase.count(s) >= minChanges && lowerCase.count(s) >= minChanges
 }

@@ -1,6 +1,9 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // sampleLen is how much of a value is read to judge it. Only a secret is then read to its end, and never read
 // again, so a line of a million names costs linear time.
@@ -38,7 +41,13 @@ func readValue(v *view, i int, body *byteSet, limit int) value {
 		i = opened
 	}
 	end := v.skip(i, body, limit)
+	for end > i && !utf8.RuneStart(v.at(end)) {
+		end-- // the limit must not split a character
+	}
 	end = v.skipBack(end, closers, end-i)
+	if throughBracket := v.text[i:min(end+1, len(v.text))]; strings.HasSuffix(throughBracket, secretMark) || strings.HasSuffix(throughBracket, privateMark) {
+		end++
+	}
 	return value{span{i, end}, v.text[i:end], false}
 }
 
@@ -53,7 +62,7 @@ func closingQuote(v *view, i, escapes, limit int) (end int, ok bool) {
 			continue
 		case v.text[end] == quote && run%(2*escapes+2) == escapes:
 			return end - escapes, true
-		case end-i >= limit:
+		case end-i >= limit && utf8.RuneStart(v.raw[end]), end-i >= limit+utf8.UTFMax:
 			return end, true
 		}
 		run = 0
