@@ -52,6 +52,7 @@ func rootCommand() *cobra.Command {
 	flags.BoolVar(&app.json, "json", false, "print JSON")
 	root.AddCommand(
 		configCommand(app),
+		connectorsCommand(app),
 		tokenCommand(app),
 	)
 	return root

@@ -1,0 +1,92 @@
+// Turns Pi's session entries into the daemon's messages. An entry must always
+// give the same message, because that is how the daemon knows it again.
+
+import { buildContextEntries, parseSkillBlock, type SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Message } from "./client.ts";
+import { textOf } from "./text.ts";
+
+type Body = Pick<Message, "role" | "content" | "parts">;
+
+/** Our tools, registered by us or through Pi's MCP client. What they carry is in memory already. */
+const OWN_TOOL = /^(mcp__\w+__)?remnic_/;
+
+/** What the user typed. Pi replaces `/skill:name` with the skill's whole text, which they never said. */
+export function asTyped(prompt: string): string {
+  const skill = parseSkillBlock(prompt);
+  return skill ? `/skill:${skill.name} ${skill.userMessage ?? ""}`.trim() : prompt;
+}
+
+/** The entries of one session, of every branch, in the order they were written. */
+export class Transcript {
+  readonly entries: SessionEntry[];
+  readonly #byId: Map<string, SessionEntry>;
+
+  constructor(entries: SessionEntry[]) {
+    this.entries = entries;
+    this.#byId = new Map(entries.map((entry) => [entry.id, entry]));
+  }
+
+  /** Everything, when `entryId` is not there. */
+  after(entryId: string | undefined): SessionEntry[] {
+    return this.entries.slice(this.entries.findLastIndex((entry) => entry.id === entryId) + 1);
+  }
+
+  /** Gives undefined for an entry that is not to be archived. */
+  message(entry: SessionEntry): Message | undefined {
+    const body = bodyOf(entry);
+    if (!body) return undefined;
+    // Entries that are not archived are skipped, so that the daemon knows every parent.
+    let parent = this.#parentOf(entry);
+    while (parent && !bodyOf(parent)) parent = this.#parentOf(parent);
+    return { id: entry.id, parentId: parent?.id, timestamp: entry.timestamp, sourceFormat: "pi", ...body };
+  }
+
+  /** The oldest archived message that the model still sees, on the branch that ends at `leafId`. */
+  firstKeptId(leafId: string | null): string | undefined {
+    return buildContextEntries(this.entries, leafId, this.#byId).find(bodyOf)?.id;
+  }
+
+  #parentOf(entry: SessionEntry): SessionEntry | undefined {
+    return entry.parentId ? this.#byId.get(entry.parentId) : undefined;
+  }
+}
+
+function bodyOf(entry: SessionEntry): Body | undefined {
+  const body = entry.type === "message" ? render(entry.message) : undefined;
+  return body?.content.trim() ? body : undefined;
+}
+
+function render(message: Extract<SessionEntry, { type: "message" }>["message"]): Body | undefined {
+  switch (message.role) {
+    case "user":
+      return { role: "user", content: asTyped(textOf(message.content)), parts: [] };
+    case "assistant": {
+      const blocks = Array.isArray(message.content) ? message.content : [];
+      const calls = blocks.filter((block) => block.type === "toolCall").filter(({ name }) => !OWN_TOOL.test(name));
+      const lines = calls.map((call) => `Tool ${call.name} called with ${JSON.stringify(call.arguments)}`);
+      return {
+        role: "assistant",
+        content: [textOf(message.content), ...lines].filter(Boolean).join("\n"),
+        parts: calls.map(({ name, arguments: args }) => ({
+          kind: "tool_call",
+          payload: {},
+          toolName: name,
+          filePath: [args?.path, args?.file_path].find((path) => typeof path === "string"),
+        })),
+      };
+    }
+    case "toolResult":
+      if (OWN_TOOL.test(message.toolName)) return undefined;
+      return toolOutput(message.toolName, textOf(message.content), message.isError);
+    case "bashExecution":
+      // The user hid a `!!` command from the model, so it must not come back through recall.
+      if (message.excludeFromContext) return undefined;
+      return toolOutput("bashExecution", `Ran ${message.command}\n${message.output}`, Boolean(message.exitCode));
+    default:
+      return undefined;
+  }
+}
+
+function toolOutput(toolName: string, content: string, isError: boolean): Body {
+  return { role: "tool", content, parts: [{ kind: "tool_result", payload: isError ? { isError } : {}, toolName }] };
+}
