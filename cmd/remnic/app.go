@@ -16,9 +16,10 @@ import (
 
 // app is what the commands share. It is filled in before any of them runs.
 type app struct {
-	config config.Config
-	flags  *pflag.FlagSet
-	json   bool
+	config  config.Config
+	flags   *pflag.FlagSet
+	json    bool
+	project string
 }
 
 // print writes value as JSON under --json, and else what render writes for
@@ -35,6 +36,11 @@ func (a *app) print(cmd *cobra.Command, value any, render func(out io.Writer)) e
 	render(&out)
 	_, err := io.WriteString(cmd.OutOrStdout(), out.String())
 	return err
+}
+
+// printLine is print for what can be said in a sentence or two.
+func (a *app) printLine(cmd *cobra.Command, value any, said string) error {
+	return a.print(cmd, value, func(out io.Writer) { fmt.Fprintln(out, said) })
 }
 
 // table aligns the tab-separated cells that fill writes.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"remnic/internal/config"
+	"remnic/internal/instance"
 	"remnic/internal/version"
 )
 
@@ -21,7 +22,7 @@ func run() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	if err := rootCommand().ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(os.Stderr, "remnic:", err)
+		fmt.Fprintln(os.Stderr, instance.ErrorPrefix+err.Error())
 		return 1
 	}
 	return 0
@@ -49,8 +50,16 @@ func rootCommand() *cobra.Command {
 	flags.String("port", "", "the daemon's port (default 4318)")
 	flags.String("namespace", "", `the namespace to use (default "default")`)
 	flags.String("log-level", "", "debug, info, warn or error (default info)")
+	flags.StringVar(&app.project, "project", "", "a project name to use in place of the current folder's project")
 	flags.BoolVar(&app.json, "json", false, "print JSON")
 	root.AddCommand(
+		daemonCommand(app),
+		statusCommand(app),
+		rememberCommand(app),
+		queryCommand(app),
+		searchCommand(app),
+		memoriesCommand(app),
+		mcpCommand(app),
 		configCommand(app),
 		connectorsCommand(app),
 		tokenCommand(app),

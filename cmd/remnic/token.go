@@ -27,9 +27,7 @@ func (a *app) generateToken(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.print(cmd, map[string]string{"connector": args[0], "token": secret}, func(out io.Writer) {
-		fmt.Fprintln(out, secret)
-	})
+	return a.printLine(cmd, map[string]string{"connector": args[0], "token": secret}, secret)
 }
 
 func (a *app) listTokens(cmd *cobra.Command, _ []string) error {
@@ -60,7 +58,5 @@ func (a *app) revokeToken(cmd *cobra.Command, args []string) error {
 	if !found {
 		return fmt.Errorf("no token is named %q; see: remnic token list", args[0])
 	}
-	return a.print(cmd, map[string]any{"connector": args[0], "revoked": true}, func(out io.Writer) {
-		fmt.Fprintf(out, "Revoked the token of %s.\n", args[0])
-	})
+	return a.printLine(cmd, map[string]any{"connector": args[0], "revoked": true}, "Revoked the token of "+args[0]+".")
 }

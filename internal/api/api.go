@@ -10,6 +10,9 @@ import (
 // Prefix starts the path of every REST route.
 const Prefix = "/engram/v1"
 
+// DefaultNamespace is that of a request which names none.
+const DefaultNamespace = "default"
+
 // MaxBodyBytes limits a request body, before and after decompression.
 const MaxBodyBytes = 16 << 20
 
@@ -21,6 +24,9 @@ type Where struct {
 	ProjectTag    string         `json:"projectTag,omitempty"    validate:"max=256,printable"`
 	CodingContext *CodingContext `json:"codingContext,omitempty"`
 }
+
+// Place gives the Where of any request that embeds one.
+func (w Where) Place() Where { return w }
 
 // CodingContext names a project that the client identified itself.
 type CodingContext struct {
@@ -41,15 +47,15 @@ type Time int64
 // Now is the current moment.
 func Now() Time { return Time(time.Now().UnixMilli()) }
 
-// UTC converts t for calendar work.
-func (t Time) UTC() time.Time { return time.UnixMilli(int64(t)).UTC() }
+// Local converts t for calendar work, in the user's time zone.
+func (t Time) Local() time.Time { return time.UnixMilli(int64(t)) }
 
-// Date is the UTC day of t, such as 2026-03-04.
-func (t Time) Date() string { return t.UTC().Format(time.DateOnly) }
+// Date is the local day of t, such as 2026-03-04.
+func (t Time) Date() string { return t.Local().Format(time.DateOnly) }
 
 // MarshalText writes the protocol's form, which always has milliseconds.
 func (t Time) MarshalText() ([]byte, error) {
-	return t.UTC().AppendFormat(nil, "2006-01-02T15:04:05.000Z"), nil
+	return t.Local().UTC().AppendFormat(nil, "2006-01-02T15:04:05.000Z"), nil
 }
 
 // UnmarshalText reads RFC 3339, or a bare date as its first moment in UTC.

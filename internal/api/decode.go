@@ -48,14 +48,12 @@ func Decode(body []byte, request any) error {
 // booleans and lists may arrive as strings and a blank means "left out".
 func DecodeLoose(fields map[string]any, request any) error {
 	typed := map[string]any{}
-	for name, kind := range Fields(request) {
-		switch value := fields[name].(type) {
-		case nil:
-		case string:
-			if strings.TrimSpace(value) != "" {
-				typed[name] = fromString(value, kind)
-			}
-		default:
+	for name, kind := range fieldsOf(request) {
+		value, sent := fields[name]
+		if text, isText := value.(string); isText {
+			value, sent = fromString(text, kind), strings.TrimSpace(text) != ""
+		}
+		if sent {
 			typed[name] = value
 		}
 	}
@@ -66,11 +64,11 @@ func DecodeLoose(fields map[string]any, request any) error {
 	return Decode(body, request)
 }
 
-// Fields maps the JSON names of a request's fields to their types.
-func Fields(request any) map[string]reflect.Type {
+// fieldsOf maps the JSON names of a request's fields to their types.
+func fieldsOf(request any) map[string]reflect.Type {
 	fields := map[string]reflect.Type{}
 	for _, field := range reflect.VisibleFields(elem(reflect.TypeOf(request))) {
-		if name := jsonName(field); name != "" {
+		if name := jsonName(field); name != "" && name != "-" {
 			fields[name] = elem(field.Type)
 		}
 	}

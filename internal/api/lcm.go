@@ -19,11 +19,12 @@ type ArchiveSearchRequest struct {
 
 // ArchiveSearchReply lists matches, best first.
 type ArchiveSearchReply struct {
-	Query      string       `json:"query"`
-	Namespace  string       `json:"namespace"`
-	Results    []ArchiveHit `json:"results"`
-	Count      int          `json:"count"`
-	LCMEnabled bool         `json:"lcmEnabled"`
+	Query       string       `json:"query"`
+	Namespace   string       `json:"namespace"`
+	SearchScope string       `json:"searchScope"`
+	Results     []ArchiveHit `json:"results"`
+	Count       int          `json:"count"`
+	LCMEnabled  bool         `json:"lcmEnabled"`
 }
 
 // ArchiveHit is the matching stretch of one archived message.

@@ -69,6 +69,7 @@ type MemorySummary struct {
 	Category  string   `json:"category"`
 	Status    string   `json:"status"`
 	Scope     string   `json:"scope,omitempty"`
+	Project   string   `json:"project,omitempty"`
 	Created   Time     `json:"created"`
 	Updated   Time     `json:"updated"`
 	Tags      []string `json:"tags"`

@@ -44,9 +44,23 @@ type ObserveReply struct {
 	IdempotencyReplay bool   `json:"idempotencyReplay,omitzero"`
 }
 
-// BindRequest ties a session to a project. With no project named it unties it.
+// BindRequest ties a session to a project.
 type BindRequest struct {
 	Where
+	// Untie is set by a codingContext of null.
+	Untie bool `json:"-"`
+}
+
+// UnmarshalJSON tells a null codingContext from a missing one.
+func (r *BindRequest) UnmarshalJSON(data []byte) error {
+	var sent struct {
+		CodingContext jsontext.Value `json:"codingContext"`
+	}
+	if err := Unmarshal(data, &sent); err != nil {
+		return err
+	}
+	r.Untie = sent.CodingContext.Kind() == 'n'
+	return Unmarshal(data, &r.Where)
 }
 
 // BindReply names the session's project.

@@ -8,6 +8,8 @@ import (
 	"net"
 	"path/filepath"
 	"strconv"
+
+	"remnic/internal/api"
 )
 
 // Config is the effective configuration. A key such as recallTopK is also the
@@ -44,7 +46,7 @@ func Default(home string) Config {
 	return Config{
 		Host:              "127.0.0.1",
 		Port:              4318,
-		Namespace:         "default",
+		Namespace:         api.DefaultNamespace,
 		RecallEnabled:     true,
 		RecallTopK:        8,
 		RecallBudgetChars: 8000,

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"remnic/internal/api"
+	"remnic/internal/say"
+	"remnic/internal/text"
+)
+
+// memories holds what the subcommands share.
+type memories struct {
+	*app
+	allProjects bool
+}
+
+func memoriesCommand(app *app) *cobra.Command {
+	m := &memories{app: app}
+	cmd := group("memories", "List, show, edit and forget saved memories",
+		m.listCommand(),
+		&cobra.Command{Use: "show ID", Short: "Show a memory and its history", Args: cobra.ExactArgs(1), RunE: m.show},
+		m.editCommand(),
+		&cobra.Command{Use: "forget ID", Short: "Take a memory out of recall; edit --status active restores it", Args: cobra.ExactArgs(1),
+			RunE: func(cmd *cobra.Command, args []string) error {
+				return ask(app, cmd, http.MethodDelete, memoryRoute(args[0]), m.request, say.Changed)
+			}},
+	)
+	cmd.PersistentFlags().BoolVar(&m.allProjects, "all-projects", false, "look in every project of the namespace")
+	return cmd
+}
+
+func memoryRoute(id string) string { return "/memories/" + url.PathEscape(id) }
+
+func (m *memories) request(where api.Where) any {
+	return api.MemoryRequest{Where: where, AllProjects: m.allProjects}
+}
+
+func (m *memories) listCommand() *cobra.Command {
+	request := api.ListRequest{Limit: new(int)}
+	cmd := &cobra.Command{
+		Use: "list [TEXT...]", Short: "List this project's memories and the global ones, or those that hold TEXT",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			request.Contains, request.AllProjects = strings.Join(args, " "), m.allProjects
+			reply, err := call[api.ListReply](m.app, cmd, http.MethodGet, "/memories", func(where api.Where) any { request.Where = where; return request })
+			if err != nil {
+				return err
+			}
+			return m.print(cmd, reply, func(out io.Writer) { writeList(out, reply) })
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Status, "status", "", "active (default), superseded, archived, forgotten or all")
+	flags.StringVar(&request.Category, "category", "", "only this category")
+	flags.IntVar(request.Limit, "limit", 50, "the most to list, up to 200")
+	flags.IntVar(&request.Offset, "offset", 0, "how many to skip")
+	return cmd
+}
+
+func writeList(out io.Writer, reply api.ListReply) {
+	if reply.Total == 0 {
+		fmt.Fprintln(out, "No memories here. Save one with: remnic remember TEXT")
+	}
+	table(out, func(rows io.Writer) {
+		for _, m := range reply.Memories {
+			if m.Status != api.StatusActive {
+				m.Category = m.Status + " " + m.Category
+			}
+			fmt.Fprintf(rows, "%s\t%s\t%s\t%s\t%s\n", m.ID, m.Updated.Date(), text.Preview(m.Project), m.Category, m.Preview)
+		}
+	})
+	if shown := reply.Offset + reply.Count; shown < reply.Total {
+		fmt.Fprintf(out, "%d more; see them with --offset %d\n", reply.Total-shown, shown)
+	}
+}
+
+func (m *memories) get(cmd *cobra.Command, id string) (api.MemoryReply, error) {
+	reply, err := call[api.MemoryReply](m.app, cmd, http.MethodGet, memoryRoute(id), m.request)
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Status == http.StatusNotFound {
+		err = fmt.Errorf("there is no memory %q in this project; see: remnic memories list --all-projects", id)
+	}
+	return reply, err
+}
+
+func (m *memories) show(cmd *cobra.Command, args []string) error {
+	reply, err := m.get(cmd, args[0])
+	if err != nil {
+		return err
+	}
+	history, err := call[api.TimelineReply](m.app, cmd, http.MethodGet, memoryRoute(args[0])+"/timeline", m.request)
+	if err != nil {
+		return err
+	}
+	return m.print(cmd, struct {
+		api.MemoryReply
+		Timeline []api.Event `json:"timeline"`
+	}{reply, history.Timeline}, func(out io.Writer) { writeMemory(out, reply.Memory, history.Timeline) })
+}
+
+func writeMemory(out io.Writer, m *api.Memory, events []api.Event) {
+	fmt.Fprintf(out, "%s\n\n", text.Plain(m.Content))
+	table(out, func(rows io.Writer) {
+		row := func(name, value string) {
+			if value != "" {
+				fmt.Fprintf(rows, "%s\t%s\n", name, text.Preview(value))
+			}
+		}
+		row("Id", m.ID)
+		row("Project", m.Project)
+		row("Category", m.Category)
+		row("Status", m.Status)
+		row("Tags", strings.Join(m.Tags, ", "))
+		row("Replaces", m.Frontmatter.Supersedes)
+		row("Replaced by", m.Frontmatter.SupersededBy)
+		if m.Frontmatter.ExpiresAt != 0 {
+			row("Expires", m.Frontmatter.ExpiresAt.Local().Format("2006-01-02 15:04"))
+		}
+		for _, event := range events {
+			row(event.Timestamp.Date(), event.EventType+" by "+event.Actor+": "+event.After.Content)
+		}
+	})
+}

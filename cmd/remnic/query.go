@@ -1,0 +1,37 @@
+package main
+
+import (
+	"net/http"
+
+	"github.com/spf13/cobra"
+
+	"remnic/internal/api"
+	"remnic/internal/say"
+)
+
+func queryCommand(app *app) *cobra.Command {
+	var request api.RecallRequest
+	cmd := &cobra.Command{
+		Use: "query TEXT...", Short: "Show what an agent would be told for a prompt", Args: cobra.MinimumNArgs(1),
+		Example: `  remnic query --explain "when do we release?"`,
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if request.Query, err = textOf(cmd, args); err != nil {
+				return err
+			}
+			request.TopK, request.BudgetChars = given(cmd, "top-k", cmd.Flags().GetInt), given(cmd, "budget", cmd.Flags().GetInt)
+			return ask(app, cmd, http.MethodPost, "/recall", func(where api.Where) any { request.Where = where; return request },
+				func(reply api.RecallReply) string {
+					if reply.Debug == nil {
+						return say.Recall(reply)
+					}
+					return say.Recall(reply) + "\n\n" + say.Explanation(reply.Debug)
+				})
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&request.IncludeDebug, "explain", false, "show the scores, and what was left out and why")
+	flags.StringVar(&request.Mode, "mode", "", "auto (default), full or minimal")
+	flags.Int("top-k", 0, "the most results (default: the recallTopK setting)")
+	flags.Int("budget", 0, "the most characters (default: the recallBudgetChars setting)")
+	return cmd
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"remnic/internal/api"
+	"remnic/internal/client"
+	"remnic/internal/instance"
+	"remnic/internal/version"
+)
+
+const statusTime = 5 * time.Second
+
+type status struct {
+	Running bool             `json:"running"`
+	PID     int              `json:"pid,omitzero"`
+	URL     string           `json:"url,omitempty"`
+	PIDFile string           `json:"pidFile"`
+	LogFile string           `json:"logFile"`
+	Health  *api.HealthReply `json:"health,omitempty"`
+}
+
+func statusCommand(app *app) *cobra.Command {
+	return &cobra.Command{Use: "status", Short: "Show whether the daemon runs, what it holds and any fault", Args: cobra.NoArgs, RunE: app.status}
+}
+
+func (a *app) status(cmd *cobra.Command, _ []string) error {
+	ctx, cancel := context.WithTimeout(cmd.Context(), statusTime)
+	defer cancel()
+	record, running := a.find(ctx)
+	report := status{Running: running, PIDFile: instance.RecordFile(a.config.Home), LogFile: a.config.LogFile()}
+	if !running {
+		return a.printLine(cmd, report, "The daemon is not running. Start it with: remnic daemon start")
+	}
+	health, err := client.Call[api.HealthReply](ctx, record.Client(), http.MethodGet, "/health", api.Where{Namespace: a.config.Namespace})
+	if err != nil {
+		return fmt.Errorf("%w; try: remnic daemon restart", err)
+	}
+	report.PID, report.URL, report.Health = record.PID, record.URL, &health
+	if err := a.print(cmd, report, func(out io.Writer) { table(out, report.write) }); err != nil || health.OK {
+		return err
+	}
+	return errors.New("the daemon has a fault")
+}
+
+func (s status) write(rows io.Writer) {
+	h := s.Health
+	fmt.Fprintf(rows, "Daemon\trunning at %s (%s, pid %d)\n", s.URL, h.Version, s.PID)
+	fmt.Fprintf(rows, "Namespace\t%s\n", h.Namespace)
+	fmt.Fprintf(rows, "Holds\tmemories: %s, messages: %s, sessions: %s\n", humanize.Comma(h.Memories), humanize.Comma(h.Messages), humanize.Comma(h.Sessions))
+	fmt.Fprintf(rows, "Store\t%s in %s\n", humanize.Bytes(uint64(h.StoreBytes)), h.MemoryDir)
+	if h.LastWriteAt != 0 {
+		fmt.Fprintf(rows, "Last write\t%s\n", humanize.Time(h.LastWriteAt.Local()))
+	}
+	fmt.Fprintln(rows, "Recall\tby words, with no model")
+	fmt.Fprintf(rows, "Pending\t%s\n", humanize.Comma(int64(h.Pending)))
+	for _, fault := range h.Faults {
+		fmt.Fprintf(rows, "FAULT\t%s (began %s)\n", fault.Message, humanize.Time(fault.Since.Local()))
+	}
+	for _, warning := range h.Warnings {
+		fmt.Fprintf(rows, "Warning\t%s\n", warning)
+	}
+	if h.Version != version.Number {
+		fmt.Fprintf(rows, "Warning\tthis CLI is %s; to match it, run: remnic daemon restart\n", version.Number)
+	}
+}

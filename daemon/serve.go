@@ -1,0 +1,121 @@
+package daemon
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/go-chi/chi/v5"
+
+	"remnic/internal/api"
+	"remnic/internal/operation"
+)
+
+// queryAliases are upstream's other names for fields in a query string.
+var queryAliases = map[string]string{"session": "sessionKey", "as_of": "asOf", "tag": "tags", "tag_match": "tagMatch"}
+
+// fieldCodes are the fields whose faults have a code of their own in upstream's protocol.
+var fieldCodes = map[string]string{"asOf": "input_error"}
+
+// queryCodes are the same for the parameters of a GET.
+var queryCodes = map[string]string{"limit": "invalid_limit", "offset": "invalid_offset", "sort": "invalid_sort"}
+
+// serve makes a route of an operation. Its request is the query string, then the body, then the path.
+func serve[Request, Reply any](op operation.Func[Request, Reply]) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		var reply Reply
+		err := decode(r, &request)
+		if err == nil {
+			reply, err = op(r.Context(), callerOf(r.Context()), request)
+		}
+		if err != nil {
+			refuse(w, withProtocolCode(r, err))
+			return
+		}
+		send(w, statusOf(reply), reply)
+	}
+}
+
+func decode(r *http.Request, request any) error {
+	var body bytes.Buffer
+	body.Grow(int(max(r.ContentLength, 0)) + bytes.MinRead)
+	if _, err := body.ReadFrom(r.Body); err != nil {
+		return bodyError(err)
+	}
+	if r.URL.RawQuery != "" {
+		fields := map[string]any{}
+		for name, values := range r.URL.Query() {
+			fields[cmp.Or(queryAliases[name], name)] = strings.Join(values, ",")
+		}
+		if err := api.DecodeLoose(fields, request); err != nil {
+			return err
+		}
+	}
+	if err := api.Decode(body.Bytes(), request); err != nil {
+		return err
+	}
+	if id := chi.URLParam(r, "memoryId"); id != "" {
+		return api.DecodeLoose(map[string]any{"memoryId": id}, request)
+	}
+	return nil
+}
+
+func withProtocolCode(r *http.Request, err error) error {
+	if refusal, ok := errors.AsType[*api.Error](err); ok && len(refusal.Details) > 0 {
+		codes := fieldCodes
+		if r.Method == http.MethodGet {
+			codes = queryCodes
+		}
+		refusal.Code = cmp.Or(codes[refusal.Details[0].Field], refusal.Code)
+	}
+	return err
+}
+
+func statusOf(reply any) int {
+	found := true
+	switch reply := reply.(type) {
+	case api.ObserveReply:
+		return http.StatusAccepted
+	case api.StoreReply:
+		if reply.Status == api.Stored {
+			return http.StatusCreated
+		}
+	case api.MemoryReply:
+		found = reply.Found
+	case api.TimelineReply:
+		found = reply.Found
+	}
+	if !found {
+		return http.StatusNotFound
+	}
+	return http.StatusOK
+}
+
+var errInternal = api.Errorf(http.StatusInternalServerError, "internal_error", "the daemon failed; its log has the cause")
+
+func refuse(w http.ResponseWriter, err error) {
+	refusal, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		if !errors.Is(err, context.Canceled) {
+			slog.Error("request failed", "error", err)
+		}
+		refusal = errInternal
+	}
+	send(w, refusal.Status, refusal)
+}
+
+func send(w http.ResponseWriter, status int, reply any) {
+	body, err := api.Marshal(reply)
+	if err != nil {
+		refuse(w, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	w.WriteHeader(status)
+	_, _ = w.Write(append(body, '\n')) // A client that has gone needs no answer.
+}

@@ -1,0 +1,149 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+
+	"remnic/internal/api"
+	"remnic/internal/store"
+)
+
+func (ix *Index) addTurn(turn store.Turn, a analysis) {
+	at, ok := ix.sessions[turn.SessionID]
+	if !ok {
+		at = int32(len(ix.Sessions))
+		ix.sessions[turn.SessionID] = at
+		ix.Sessions = append(ix.Sessions, Session{Key: turn.SessionKey, speech: None, prompt: None})
+	}
+	session := &ix.Sessions[at]
+
+	id, known := ix.docOfMessage(turn)
+	if !known {
+		id = ix.addDoc(Doc{
+			Seq: turn.Seq, Key: KeyOf(turn.PublicID()), At: turn.At, Session: at,
+			Prev: session.speech, Prompt: session.prompt, Speaker: ix.speaker(turn.Speaker), Voice: voiceOf(turn, a),
+		}, a)
+		session.length += a.length
+		if turn.MessageSeq != turn.Seq {
+			ix.visitors[turn.MessageSeq] = id
+		}
+	}
+	session.Turns = append(session.Turns, Placement{turn.Seq, id, int32(turn.Position)})
+	ix.link(session, id)
+}
+
+// docOfMessage finds the document of a message that an earlier turn brought in.
+func (ix *Index) docOfMessage(turn store.Turn) (int32, bool) {
+	if turn.MessageSeq == turn.Seq {
+		return None, false
+	}
+	if at, ok := slices.BinarySearchFunc(ix.Docs, turn.MessageSeq, func(doc Doc, seq int64) int { return cmp.Compare(doc.Seq, seq) }); ok {
+		return int32(at), true
+	}
+	id, ok := ix.visitors[turn.MessageSeq]
+	return id, ok
+}
+
+func voiceOf(turn store.Turn, a analysis) Voice {
+	switch {
+	case turn.Kind == store.Summary:
+		return VoiceSummary
+	case turn.Kind != store.Speech && a.length == 0:
+		return VoiceTool
+	case turn.Role == store.User:
+		return VoiceUser
+	}
+	return VoiceAssistant
+}
+
+// link threads speech into its conversation. Where a fork parts from its parent, the parent's links stay.
+func (ix *Index) link(session *Session, id int32) {
+	doc := &ix.Docs[id]
+	if doc.Voice != VoiceUser && doc.Voice != VoiceAssistant {
+		return
+	}
+	if session.speech != None && ix.Docs[session.speech].Next == None {
+		ix.Docs[session.speech].Next = id
+	}
+	session.speech = id
+	if doc.Voice == VoiceUser {
+		session.prompt = id
+	} else if session.prompt != None && ix.Docs[session.prompt].Session == doc.Session {
+		ix.Docs[session.prompt].Answer = id
+	}
+}
+
+func (ix *Index) speaker(name string) int32 {
+	if name == "" {
+		return None
+	}
+	id, ok := ix.speakers[name]
+	if !ok {
+		id = int32(len(ix.Speakers))
+		ix.speakers[name] = id
+		ix.Speakers = append(ix.Speakers, name)
+	}
+	return id
+}
+
+// addMemory replaces the earlier version of m, which may now belong to another project or to none.
+func (ix *Index) addMemory(m store.Memory, a analysis) {
+	if old, ok := ix.memories[m.ID]; ok {
+		ix.bury(old)
+		delete(ix.memories, m.ID)
+	}
+	if !ix.holds(m) {
+		return
+	}
+	until := m.Expires
+	if m.Status == api.StatusSuperseded && (until == 0 || m.Superseded < until) {
+		until = m.Superseded
+	}
+	id := ix.addDoc(Doc{
+		Seq: m.Seq, Key: KeyOf(m.ID), At: m.Created, Until: until,
+		Session: None, Prev: None, Prompt: None, Speaker: None, Voice: VoiceMemory,
+	}, a)
+	ix.memories[m.ID] = id
+	if len(m.Tags) > 0 {
+		ix.Tags[id] = m.Tags
+	}
+}
+
+// holds reports whether m belongs here. A replaced memory does, for questions about the past.
+func (ix *Index) holds(m store.Memory) bool {
+	return m.Project.ID == ix.Project.ID && (m.Status == api.StatusActive || m.Status == api.StatusSuperseded)
+}
+
+func (ix *Index) bury(id int32) {
+	ix.Docs[id].Dead = true
+	ix.dead++
+	delete(ix.Tags, id)
+	for _, passage := range ix.PassagesOf(id) {
+		ix.postings[passage.Tier].passages--
+		ix.postings[passage.Tier].terms -= int(passage.Length)
+	}
+}
+
+func (ix *Index) addDoc(doc Doc, a analysis) int32 {
+	id := int32(len(ix.Docs))
+	doc.Next, doc.Answer, doc.FirstPassage, doc.Length, doc.Traits = None, None, None, a.length, a.traits
+	if len(a.passages) > 0 {
+		doc.FirstPassage = int32(len(ix.Passages))
+	}
+	ix.Docs, ix.Newest = append(ix.Docs, doc), max(ix.Newest, doc.At)
+	for _, p := range a.passages {
+		tier, number := &ix.postings[p.tier], uint32(len(ix.Passages))
+		ix.Passages = append(ix.Passages, Passage{id, doc.Session, uint32(p.span.Start), uint32(p.span.End), uint16(len(p.terms)), p.tier})
+		tier.passages++
+		tier.terms += len(p.terms)
+		for rest := p.terms; len(rest) > 0; {
+			repeats := 1
+			for repeats < len(rest) && rest[repeats] == rest[0] {
+				repeats++
+			}
+			tier.lists[rest[0]] = append(tier.lists[rest[0]], number<<frequencyBits|uint32(min(repeats, maxFrequency)))
+			rest = rest[repeats:]
+		}
+	}
+	return id
+}

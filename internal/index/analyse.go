@@ -1,0 +1,89 @@
+package index
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"remnic/internal/frame"
+	"remnic/internal/store"
+	"remnic/internal/text"
+)
+
+// passageBytes is the longest passage of each tier: a paragraph or two of
+// prose, a screenful of output.
+var passageBytes = [tiers]int{Prose: 800, Traffic: 2000}
+
+var (
+	callLine = regexp.MustCompile(`^Tool (\S+) called with `)
+	// Arguments are JSON, where the n of \n would otherwise join the next word. Lengths are kept.
+	unescape = strings.NewReplacer(`\\`, `//`, `\n`, "  ", `\t`, "  ", `\r`, "  ")
+)
+
+// analysis is a document reduced to what an index keeps of it.
+type analysis struct {
+	passages []analysedPassage
+	traits   text.Traits
+	length   int32
+}
+
+type analysedPassage struct {
+	span text.Span
+	tier Tier
+	// terms is sorted, so that repeats are neighbours.
+	terms []text.Term
+}
+
+// analyser reuses its buffer from one document to the next.
+type analyser struct{ tokens []text.Token }
+
+func (an *analyser) analyse(kind store.Kind, s string) analysis {
+	var a analysis
+	switch kind {
+	case store.ToolOutput:
+		an.add(&a, s, 0, Traffic)
+	case store.ToolCall:
+		an.addCalls(&a, s)
+	default:
+		an.add(&a, s, 0, Prose)
+	}
+	return a
+}
+
+// addCalls parts an assistant's speech from the lines that describe its calls.
+func (an *analyser) addCalls(a *analysis, s string) {
+	speech, at := 0, 0
+	for line := range strings.Lines(s) {
+		if call := callLine.FindStringSubmatch(line); call != nil {
+			an.add(a, s[speech:at], speech, Prose)
+			// What was asked of our own tools is not news.
+			if !frame.IsOwnTool(call[1]) {
+				an.add(a, unescape.Replace(line[len(call[0]):]), at+len(call[0]), Traffic)
+			}
+			speech = at + len(line)
+		}
+		at += len(line)
+	}
+	an.add(a, s[speech:], speech, Prose)
+}
+
+func (an *analyser) add(a *analysis, s string, offset int, tier Tier) {
+	if tier == Prose {
+		a.traits |= text.TraitsOf(s)
+	}
+	for _, span := range text.Split(s, passageBytes[tier]) {
+		an.tokens = text.AppendTokens(an.tokens[:0], s[span.Start:span.End])
+		if len(an.tokens) == 0 {
+			continue
+		}
+		terms := make([]text.Term, len(an.tokens))
+		for i, token := range an.tokens {
+			terms[i] = token.Term
+		}
+		slices.Sort(terms)
+		a.passages = append(a.passages, analysedPassage{text.Span{Start: offset + span.Start, End: offset + span.End}, tier, terms})
+		if tier == Prose {
+			a.length += int32(len(terms))
+		}
+	}
+}

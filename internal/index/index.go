@@ -1,0 +1,175 @@
+// Package index holds posting lists in memory, derived from the store.
+//
+// A project has two indexes, one of its archive and one of its memories. Each is
+// loaded on first use, follows the store's sequence and is dropped when idle, so
+// none can be corrupted on disk. Beside the postings an index keeps the shape of
+// each conversation, which lets recall score a message with its surroundings.
+package index
+
+import (
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"remnic/internal/api"
+	"remnic/internal/store"
+	"remnic/internal/text"
+)
+
+// None stands for a missing document, session or passage.
+const None = -1
+
+// Voice says whose words a document is.
+type Voice uint8
+
+// The voices. A call with no speech in it, like its output, has the tool's.
+const (
+	VoiceUser Voice = iota
+	VoiceAssistant
+	VoiceTool
+	VoiceSummary
+	VoiceMemory
+)
+
+// Doc is one message or memory.
+type Doc struct {
+	// Seq fetches the document from the store, and Key is the KeyOf its public id.
+	Seq int64
+	Key uint64
+	// At is when it was said or saved, and Until, if set, when it stopped being true.
+	At, Until api.Time
+	Session   int32
+	// Prev and Next are the nearest speech in the session. Prompt is the user's
+	// message that began the exchange, and a prompt's Answer is its last reply.
+	Prev, Next, Prompt, Answer int32
+	// FirstPassage is None for a document with no terms.
+	FirstPassage int32
+	// Length counts the terms of its prose.
+	Length  int32
+	Speaker int32
+	Voice   Voice
+	Traits  text.Traits
+	// Dead marks a version of a memory that has since changed.
+	Dead bool
+}
+
+// KeyOf is the compact form of a public id.
+func KeyOf(id string) uint64 { return xxhash.Sum64String(id) }
+
+// Passage is the stretch of a document that is scored as one.
+type Passage struct {
+	Doc, Session int32
+	Start, End   uint32
+	Length       uint16
+	Tier         Tier
+}
+
+// Span is the passage's place in its document's text.
+func (p Passage) Span() text.Span { return text.Span{Start: int(p.Start), End: int(p.End)} }
+
+// Tier parts prose from the traffic of tools. There is ten times more of the
+// latter, and it would otherwise decide which words count as rare.
+type Tier uint8
+
+// The tiers.
+const (
+	Prose Tier = iota
+	Traffic
+	tiers
+)
+
+// Session is a conversation's part in one project.
+type Session struct {
+	Key    string
+	Turns  []Placement
+	length int32
+	// The latest speech and the latest prompt, to which the next message is linked.
+	speech, prompt int32
+}
+
+// Placement is a document's place in a session. A fork places its parent's documents again.
+type Placement struct {
+	Seq           int64
+	Doc, Position int32
+}
+
+// A posting is a passage's number above a few bits of term frequency.
+const (
+	frequencyBits = 4
+	maxFrequency  = 1<<frequencyBits - 1
+)
+
+type postings struct {
+	lists map[text.Term][]uint32
+	// The count of live passages and of the terms in them.
+	passages, terms int
+}
+
+// Index is the archive, or the memories, of one project. Its exported fields may
+// be read while a Search holds it.
+type Index struct {
+	Project  store.Project
+	Docs     []Doc
+	Passages []Passage
+	Sessions []Session
+	Speakers []string
+	Newest   api.Time
+	// Tags holds those of each memory that has any.
+	Tags map[int32][]string
+
+	mu       sync.RWMutex
+	serial   uint64
+	postings [tiers]postings
+	sessions map[int64]int32
+	speakers map[string]int32
+	// visitors holds the messages whose first turn is in another project.
+	visitors map[int64]int32
+	memories map[string]int32
+	dead     int
+}
+
+func newIndex(project store.Project, serial uint64) *Index {
+	ix := &Index{
+		Project: project, serial: serial, Tags: map[int32][]string{},
+		sessions: map[int64]int32{}, speakers: map[string]int32{}, visitors: map[int64]int32{}, memories: map[string]int32{},
+	}
+	for tier := range ix.postings {
+		ix.postings[tier].lists = map[text.Term][]uint32{}
+	}
+	return ix
+}
+
+// TurnsOf lists the placements of the session with the given id in the store.
+func (ix *Index) TurnsOf(sessionID int64) []Placement {
+	if at, ok := ix.sessions[sessionID]; ok {
+		return ix.Sessions[at].Turns
+	}
+	return nil
+}
+
+// PassagesOf lists a document's passages.
+func (ix *Index) PassagesOf(doc int32) []Passage {
+	first := int(ix.Docs[doc].FirstPassage)
+	if first == None {
+		return nil
+	}
+	end := first
+	for end < len(ix.Passages) && ix.Passages[end].Doc == doc {
+		end++
+	}
+	return ix.Passages[first:end]
+}
+
+// frequency counts the live passages of a tier that hold term.
+func (ix *Index) frequency(tier Tier, term text.Term) int {
+	list := ix.postings[tier].lists[term]
+	count := len(list)
+	if ix.dead > 0 {
+		for _, posting := range list {
+			if ix.Docs[ix.Passages[posting>>frequencyBits].Doc].Dead {
+				count--
+			}
+		}
+	}
+	return count
+}

@@ -1,0 +1,246 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"remnic/internal/text"
+)
+
+// maxTerms distils a long prompt to its most telling terms. A TermMask has a bit for each.
+const maxTerms = 48
+
+// BM25's saturation and length normalisation.
+const (
+	k1 = 0.9
+	b  = 0.4
+
+	sessionK1 = 1.5
+	sessionB  = 0.6
+)
+
+// unseenPassages are counted in when judging rarity. Without them a word in the
+// only note of a new project would seem to be in every note, and weigh nothing.
+const unseenPassages = 100
+
+// TermMask is a set of a search's terms.
+type TermMask uint64
+
+// Search is one query run on some indexes, which stay still until Close.
+type Search struct {
+	// Terms are the query's telling terms that some index holds, heaviest first.
+	Terms []QueryTerm
+	// Missing are those that none holds.
+	Missing []QueryTerm
+	Parts   []*Matches
+
+	locked []*Index
+}
+
+// Matches is what a search found in one index.
+type Matches struct {
+	*Index
+	// Hits has an entry for every document, and Found lists those that are not zero.
+	Hits  []Hit
+	Found []int32
+	// SessionScores scores the prose of each session as one text.
+	SessionScores []float32
+
+	tallies       []tally
+	touched       []int32
+	sessionCounts []float32
+}
+
+// Hit is how one document matched.
+type Hit struct {
+	// Score and Terms are those of its best Passage; AllTerms, of any.
+	Score           float32
+	Passage         int32
+	Terms, AllTerms TermMask
+}
+
+type tally struct {
+	score float32
+	terms TermMask
+}
+
+var spareMatches = sync.Pool{New: func() any { return new(Matches) }}
+
+// Begin holds indexes still for a search.
+func Begin(indexes []*Index) *Search {
+	// One order for all searches, or two of them could wait on each other behind loaders.
+	s := &Search{locked: slices.SortedFunc(slices.Values(indexes), func(x, y *Index) int { return cmp.Compare(x.serial, y.serial) })}
+	for _, ix := range s.locked {
+		ix.mu.RLock()
+	}
+	for _, ix := range indexes {
+		m, _ := spareMatches.Get().(*Matches)
+		m.Index = ix
+		m.Hits, m.tallies = resize(m.Hits, len(ix.Docs)), resize(m.tallies, len(ix.Passages))
+		m.SessionScores, m.sessionCounts = resize(m.SessionScores, len(ix.Sessions)), resize(m.sessionCounts, len(ix.Sessions))
+		s.Parts = append(s.Parts, m)
+	}
+	return s
+}
+
+// resize relies on spare slices being zero throughout.
+func resize[T any](spare []T, size int) []T {
+	if cap(spare) < size {
+		return make([]T, size, size+size/8)
+	}
+	return spare[:size]
+}
+
+// Close releases the indexes. Parts must not be used afterwards.
+func (s *Search) Close() {
+	for _, ix := range s.locked {
+		ix.mu.RUnlock()
+	}
+	for _, m := range s.Parts {
+		for _, doc := range m.Found {
+			m.Hits[doc] = Hit{}
+		}
+		clear(m.SessionScores)
+		m.Index, m.Found = nil, m.Found[:0]
+		spareMatches.Put(m)
+	}
+	s.locked, s.Parts = nil, nil
+}
+
+// Run scores every passage that holds a term. The traffic of tools counts for
+// trafficShare of what prose would.
+func (s *Search) Run(terms []QueryTerm, trafficShare float64) {
+	var totals [tiers]postings
+	for _, m := range s.Parts {
+		for tier, p := range m.postings {
+			totals[tier].passages += p.passages
+			totals[tier].terms += p.terms
+		}
+	}
+	s.choose(terms, totals)
+	for _, m := range s.Parts {
+		for tier, share := range [tiers]float64{Prose: 1, Traffic: trafficShare} {
+			meanLength := float32(totals[tier].terms+1) / float32(totals[tier].passages+1)
+			for bit, term := range s.Terms {
+				m.score(Tier(tier), term, 1<<bit, float32(share*term.Emphasis*term.rarity[tier]), meanLength)
+			}
+		}
+		for _, term := range s.Terms {
+			m.scoreSessions(term)
+		}
+		m.collect()
+	}
+}
+
+func (s *Search) choose(terms []QueryTerm, totals [tiers]postings) {
+	for _, term := range terms {
+		var prose, traffic int
+		for _, m := range s.Parts {
+			prose += m.frequency(Prose, term.Term)
+			traffic += m.frequency(Traffic, term.Term)
+		}
+		term.rarity[Traffic] = rarity(prose+traffic, totals[Prose].passages+totals[Traffic].passages+unseenPassages)
+		term.rarity[Prose] = rarity(prose, totals[Prose].passages+unseenPassages)
+		term.Weight = term.Emphasis * term.rarity[Prose]
+		if prose == 0 {
+			term.Weight = term.Emphasis * min(term.rarity[Prose], term.rarity[Traffic])
+		}
+		if prose+traffic > 0 {
+			s.Terms = append(s.Terms, term)
+		} else if !term.Guessed {
+			s.Missing = append(s.Missing, term)
+		}
+	}
+	slices.SortStableFunc(s.Terms, func(x, y QueryTerm) int { return cmp.Compare(y.Weight, x.Weight) })
+	s.Terms = s.Terms[:min(len(s.Terms), maxTerms)]
+}
+
+func rarity(holders, all int) float64 {
+	return math.Log(1 + (float64(all-holders)+0.5)/(float64(holders)+0.5))
+}
+
+func (m *Matches) score(tier Tier, term QueryTerm, bit TermMask, weight, meanLength float32) {
+	perTerm := k1 * b / meanLength
+	for _, posting := range m.postings[tier].lists[term.Term] {
+		passage, frequency := posting>>frequencyBits, float32(posting&maxFrequency)
+		t := &m.tallies[passage]
+		if t.terms == 0 {
+			m.touched = append(m.touched, int32(passage))
+		}
+		t.terms |= bit
+		t.score += weight * frequency * (k1 + 1) / (frequency + k1*(1-b) + perTerm*float32(m.Passages[passage].Length))
+	}
+}
+
+func (m *Matches) scoreSessions(term QueryTerm) {
+	if len(m.Sessions) == 0 {
+		return
+	}
+	var holders []int32
+	for _, posting := range m.postings[Prose].lists[term.Term] {
+		session := m.Passages[posting>>frequencyBits].Session
+		if m.sessionCounts[session] == 0 {
+			holders = append(holders, session)
+		}
+		m.sessionCounts[session] += float32(posting & maxFrequency)
+	}
+	weight := float32(term.Emphasis * rarity(len(holders), len(m.Sessions)))
+	meanLength := float32(m.postings[Prose].terms+1) / float32(len(m.Sessions))
+	for _, session := range holders {
+		count := m.sessionCounts[session]
+		m.SessionScores[session] += weight * count / (count + sessionK1*(1-sessionB+sessionB*float32(m.Sessions[session].length)/meanLength))
+		m.sessionCounts[session] = 0
+	}
+}
+
+// collect gives each document the score of its best passage.
+func (m *Matches) collect() {
+	for _, passage := range m.touched {
+		t, doc := m.tallies[passage], m.Passages[passage].Doc
+		m.tallies[passage] = tally{}
+		if m.dead > 0 && m.Docs[doc].Dead {
+			continue
+		}
+		hit := &m.Hits[doc]
+		if hit.AllTerms == 0 {
+			m.Found = append(m.Found, doc)
+		}
+		if hit.AllTerms == 0 || t.score > hit.Score {
+			hit.Score, hit.Passage, hit.Terms = t.score, passage, t.terms
+		}
+		hit.AllTerms |= t.terms
+	}
+	m.touched = m.touched[:0]
+}
+
+// Weigh sums the weights of some terms.
+func (s *Search) Weigh(mask TermMask) float64 {
+	var sum float64
+	for ; mask != 0; mask &= mask - 1 {
+		sum += s.Terms[bits.TrailingZeros64(uint64(mask))].Weight
+	}
+	return sum
+}
+
+// Weights maps the terms to their weights, for choosing excerpts.
+func (s *Search) Weights() map[text.Term]float64 {
+	weights := make(map[text.Term]float64, len(s.Terms))
+	for _, term := range s.Terms {
+		weights[term.Term] = term.Weight
+	}
+	return weights
+}
+
+// Focus is the passage that stands for a document: its best match, else its first.
+func (m *Matches) Focus(doc int32) Passage {
+	if hit := m.Hits[doc]; hit.AllTerms != 0 {
+		return m.Passages[hit.Passage]
+	}
+	if first := m.Docs[doc].FirstPassage; first != None {
+		return m.Passages[first]
+	}
+	return Passage{Doc: doc}
+}

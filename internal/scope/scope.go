@@ -1,0 +1,158 @@
+// Package scope decides, in one place, whose memory a request is about: its
+// namespace, its project and its session. Every operation takes a Scope, so no
+// door can read from one place and write to another.
+package scope
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"remnic/internal/api"
+	"remnic/internal/store"
+)
+
+// Caller is who sent a request.
+type Caller struct {
+	// Name is that of the caller's token.
+	Name string
+	// Model is set for a tool call, which a model wrote and will read.
+	Model bool
+}
+
+// Scope is a resolved request. Session.Key is empty if it named no session.
+type Scope struct {
+	Caller    Caller
+	Namespace string
+	store.Binding
+	// Global is the namespace's global scope, which every project also reads.
+	Global  store.Project
+	Session store.Session
+}
+
+// Readable lists the projects whose memories the scope sees.
+func (s Scope) Readable() []store.Project {
+	if s.Project.IsGlobal() {
+		return []store.Project{s.Global}
+	}
+	return []store.Project{s.Project, s.Global}
+}
+
+// RequireSession refuses a request that names no session.
+func (s Scope) RequireSession() error {
+	if s.Session.Key == "" {
+		return api.Invalid("sessionKey", "is required and must not be empty")
+	}
+	return nil
+}
+
+// Resolver turns what requests say into scopes.
+type Resolver struct {
+	store *store.Store
+	// unsaved holds the bindings that are on their way to the store, by session.
+	unsaved sync.Map
+}
+
+type sessionName struct{ namespace, key string }
+
+// NewResolver makes a resolver over s.
+func NewResolver(s *store.Store) *Resolver { return &Resolver{store: s} }
+
+// Resolve finds the scope of a request. It changes nothing.
+func (r *Resolver) Resolve(ctx context.Context, caller Caller, where api.Where) (s Scope, err error) {
+	s = Scope{Caller: caller, Namespace: cmp.Or(strings.TrimSpace(where.Namespace), api.DefaultNamespace)}
+	s.Global.Namespace = s.Namespace
+	if s.Global.ID, err = r.store.ProjectID(ctx, s.Namespace, ""); err != nil {
+		return s, err
+	}
+	if key := strings.TrimSpace(where.SessionKey); key != "" {
+		// Looked up first: it is dropped only after the store has it.
+		unsaved, waiting := r.unsaved.Load(sessionName{s.Namespace, key})
+		if s.Session, err = r.store.Session(ctx, s.Namespace, key); err != nil {
+			return s, err
+		}
+		if waiting {
+			s.Session.Binding, _ = unsaved.(store.Binding)
+		}
+	}
+	s.Binding = choose(where, s.Session.Binding)
+	s.Project.Namespace = s.Namespace
+	if s.Project.IsGlobal() {
+		s.Project = s.Global
+	} else if s.Project.ID == 0 {
+		s.Project.ID, err = r.projectID(ctx, s.Binding)
+	}
+	return s, err
+}
+
+// choose picks a project. One that the client named sticks to the session until
+// it names another; one that came from a folder sticks until the session leaves it.
+func choose(where api.Where, bound store.Binding) store.Binding {
+	tag, cwd := strings.TrimSpace(where.ProjectTag), strings.TrimSpace(where.Cwd)
+	switch {
+	case where.CodingContext != nil:
+		root := strings.TrimSpace(where.CodingContext.RootPath)
+		return store.Binding{Project: store.Project{Key: strings.TrimSpace(where.CodingContext.ProjectID), Name: filepath.Base(root)}, Root: root, Named: true}
+	case tag != "":
+		return store.Binding{Project: store.Project{Key: tagKey(tag), Name: tag}, Named: true}
+	case cwd == "" || bound.Named:
+		return bound
+	}
+	found, isRepository := detect(cwd)
+	if !isRepository && bound.Root != "" && isWithin(found.Root, bound.Root) {
+		return bound
+	}
+	return found
+}
+
+// projectID finds a stored project. A repository that has just been given its
+// first remote keeps the memory that it had under its folder's name.
+func (r *Resolver) projectID(ctx context.Context, b store.Binding) (int64, error) {
+	id, err := r.store.ProjectID(ctx, b.Project.Namespace, b.Project.Key)
+	if err != nil || id != 0 || !strings.HasPrefix(b.Project.Key, originPrefix) {
+		return id, err
+	}
+	return r.store.ProjectID(ctx, b.Project.Namespace, folderKey(b.Root))
+}
+
+// Stick makes the scope's project its session's, so that a later request can
+// leave the project out. A read must not wait for a disk, so neither does this.
+func (r *Resolver) Stick(s Scope) {
+	if s.Session.Key == "" || s.Session.Same(s.Binding) {
+		return
+	}
+	name := sessionName{s.Namespace, s.Session.Key}
+	r.unsaved.Store(name, s.Binding)
+	r.store.WriteLater(func(ctx context.Context, tx *store.Tx) error {
+		if latest, _ := r.unsaved.Load(name); latest != s.Binding {
+			return nil
+		}
+		_, err := tx.BindSession(ctx, s.Session.Key, s.Binding)
+		return err
+	}, func(err error) {
+		if err == nil {
+			r.unsaved.CompareAndDelete(name, s.Binding)
+		}
+	})
+}
+
+// Bind is Stick for a client that asks for it, and so waits for the disk.
+func (r *Resolver) Bind(ctx context.Context, s Scope, request api.BindRequest) (api.BindReply, error) {
+	named := request.CodingContext != nil || strings.TrimSpace(request.ProjectTag+request.Cwd) != ""
+	if !named && !request.Untie {
+		return api.BindReply{}, api.Invalid("codingContext", "is required unless projectTag or cwd is given")
+	}
+	if err := s.RequireSession(); err != nil {
+		return api.BindReply{}, err
+	}
+	if !named {
+		s.Binding = store.Binding{Project: s.Global}
+	}
+	r.unsaved.Delete(sessionName{s.Namespace, s.Session.Key})
+	return api.BindReply{OK: true, Namespace: s.Namespace, Project: s.Project.Wire()}, r.store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+		_, err := tx.BindSession(ctx, s.Session.Key, s.Binding)
+		return err
+	})
+}

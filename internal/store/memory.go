@@ -1,0 +1,207 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"strconv"
+	"strings"
+
+	"remnic/internal/api"
+	"remnic/internal/text"
+)
+
+// Memory is something that was saved to last.
+type Memory struct {
+	// Seq is the number of the memory's latest change.
+	Seq          int64
+	ID           string
+	Project      Project
+	Status       string
+	Category     string
+	Confidence   float64
+	Tags         []string
+	EntityRef    string
+	Source       string
+	SourceReason string
+	SessionKey   string
+	Supersedes   string
+	SupersededBy string
+	Created      api.Time
+	Updated      api.Time
+	Expires      api.Time
+	Superseded   api.Time
+	Content      string
+}
+
+// Expired is the status shown for an active memory whose time is up.
+const Expired = "expired"
+
+// CurrentStatus is Status, with expiry taken into account.
+func (m Memory) CurrentStatus() string {
+	if m.Status == api.StatusActive && m.Expires != 0 && m.Expires <= api.Now() {
+		return Expired
+	}
+	return m.Status
+}
+
+// Label says in a word or two what the memory is.
+func (m Memory) Label() string {
+	if status := m.CurrentStatus(); status != api.StatusActive {
+		return status + " " + m.Category
+	}
+	return "saved " + m.Category
+}
+
+// Summary is m as lists show it.
+func (m Memory) Summary() api.MemorySummary {
+	scope := api.ScopeProject
+	if m.Project.IsGlobal() {
+		scope = api.ScopeGlobal
+	}
+	return api.MemorySummary{
+		ID: m.ID, Path: "memories/" + m.ID, Category: m.Category, Status: m.CurrentStatus(), Scope: scope, Project: m.Project.Wire().Name,
+		Created: m.Created, Updated: m.Updated, Tags: m.Tags, EntityRef: m.EntityRef, Preview: text.Preview(m.Content),
+	}
+}
+
+// folded is the form in which two memories are the same, and in which lists are filtered.
+func folded(content string) string {
+	return strings.Join(strings.Fields(strings.ToLower(text.Plain(content))), " ")
+}
+
+const selectMemories = `
+	SELECT m.seq, m.id, p.id, p.namespace, p.key, p.name, m.status, m.category, m.confidence, m.tags, m.entity_ref,
+		m.source, m.source_reason, m.session_key, m.supersedes, m.superseded_by,
+		m.created_at, m.updated_at, m.expires_at, m.superseded_at, m.content
+	FROM memories m JOIN projects p ON p.id = m.project_id `
+
+func scanMemory(rows *sql.Rows, m *Memory) error {
+	var tags string
+	err := rows.Scan(&m.Seq, &m.ID, &m.Project.ID, &m.Project.Namespace, &m.Project.Key, &m.Project.Name,
+		&m.Status, &m.Category, &m.Confidence, &tags, &m.EntityRef, &m.Source, &m.SourceReason, &m.SessionKey,
+		&m.Supersedes, &m.SupersededBy, &m.Created, &m.Updated, &m.Expires, &m.Superseded, &m.Content)
+	if tags != "" {
+		m.Tags = strings.Split(tags, "\n")
+	}
+	return err
+}
+
+func (r Reader) firstMemory(ctx context.Context, where string, args ...any) (*Memory, error) {
+	found, err := all(ctx, r, scanMemory, selectMemories+where+` LIMIT 1`, args...)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], nil
+}
+
+// Memory looks a memory up by its id, and returns nil if there is none.
+func (r Reader) Memory(ctx context.Context, namespace, id string) (*Memory, error) {
+	return r.firstMemory(ctx, `WHERE m.namespace = $1 AND m.id = $2`, namespace, id)
+}
+
+// Twin returns another active memory with the project, category and wording of m, or nil.
+func (r Reader) Twin(ctx context.Context, m Memory) (*Memory, error) {
+	hash := HashOf(folded(m.Content))
+	return r.firstMemory(ctx, `WHERE m.folded_hash = $1 AND m.project_id = $2 AND m.category = $3 AND m.id <> $4
+		AND m.status = 'active' AND (m.expires_at = 0 OR m.expires_at > $5)`, hash[:], m.Project.ID, m.Category, m.ID, api.Now())
+}
+
+// Memories fetches memories by their Seq. One that has changed since is missing.
+func (r Reader) Memories(ctx context.Context, seqs []int64) (map[int64]Memory, error) {
+	return bySeq(ctx, r, scanMemory, func(m Memory) int64 { return m.Seq }, selectMemories+`WHERE m.seq IN `, seqs)
+}
+
+// MemoriesAfter lists up to limit of a namespace's memories that changed after seq, in order.
+func (r Reader) MemoriesAfter(ctx context.Context, namespace string, seq int64, limit int) ([]Memory, error) {
+	return all(ctx, r, scanMemory, selectMemories+`WHERE m.namespace = $1 AND m.seq > $2 ORDER BY m.seq LIMIT $3`, namespace, seq, limit)
+}
+
+// MemoryFilter chooses memories of a namespace. An empty field allows everything.
+type MemoryFilter struct {
+	Namespace  string
+	ProjectIDs []int64
+	Status     string
+	Category   string
+	Contains   string
+}
+
+func (f MemoryFilter) where(args *arguments) string {
+	where := `WHERE m.namespace = ` + args.add(f.Namespace)
+	if len(f.ProjectIDs) > 0 {
+		where += ` AND m.project_id IN ` + args.list(f.ProjectIDs)
+	}
+	switch f.Status {
+	case "":
+	case api.StatusActive:
+		where += ` AND m.status = 'active' AND (m.expires_at = 0 OR m.expires_at > ` + args.add(api.Now()) + `)`
+	default:
+		where += ` AND m.status = ` + args.add(f.Status)
+	}
+	if f.Category != "" {
+		where += ` AND m.category = ` + args.add(f.Category)
+	}
+	if f.Contains != "" {
+		where += ` AND replace(m.folded, ` + args.add(folded(f.Contains)) + `, '') <> m.folded`
+	}
+	return where
+}
+
+// CountMemories counts the memories that pass a filter.
+func (r Reader) CountMemories(ctx context.Context, filter MemoryFilter) (count int, err error) {
+	var args arguments
+	query := `SELECT count(*) FROM memories m ` + filter.where(&args)
+	_, err = r.one(ctx, []any{&count}, query, args...)
+	return count, err
+}
+
+var memoryOrders = map[string]string{
+	"updated_desc": `m.seq DESC`,
+	"updated_asc":  `m.seq`,
+	"created_desc": `m.created_at DESC, m.seq DESC`,
+	"created_asc":  `m.created_at, m.seq`,
+}
+
+// ListMemories returns a page of the memories that pass a filter, in one of the protocol's orders.
+func (r Reader) ListMemories(ctx context.Context, filter MemoryFilter, sort string, limit, offset int) ([]Memory, error) {
+	var args arguments
+	query := selectMemories + filter.where(&args) + ` ORDER BY ` + memoryOrders[sort] + ` LIMIT ` + args.add(limit) + ` OFFSET ` + args.add(offset)
+	return all(ctx, r, scanMemory, query, args...)
+}
+
+// SaveMemory stores m, new or changed, with the event that explains the change.
+func (tx *Tx) SaveMemory(ctx context.Context, m *Memory, event api.Event) error {
+	if err := tx.SaveProject(ctx, &m.Project); err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `DELETE FROM memories WHERE seq = $1`, m.Seq); err != nil {
+		return err
+	}
+	m.Seq = tx.next()
+	plain := folded(m.Content)
+	hash := HashOf(plain)
+	if err := tx.exec(ctx, `INSERT INTO memories
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21)`,
+		m.Seq, m.Project.Namespace, m.ID, m.Project.ID, m.Status, m.Category, m.Confidence, strings.Join(m.Tags, "\n"), m.EntityRef,
+		m.Source, m.SourceReason, m.SessionKey, m.Supersedes, m.SupersededBy,
+		m.Created, m.Updated, m.Expires, m.Superseded, m.Content, plain, hash[:]); err != nil {
+		return err
+	}
+	event.EventID, event.MemoryID, event.Timestamp = "evt-"+strconv.FormatInt(m.Seq, 10), m.ID, m.Updated
+	encoded, err := api.Marshal(event)
+	if err != nil {
+		return err
+	}
+	return tx.exec(ctx, `INSERT INTO memory_events VALUES ($1, $2, $3, $4)`, m.Seq, m.Project.Namespace, m.ID, string(encoded))
+}
+
+// Events lists the latest changes to a memory, oldest first.
+func (r Reader) Events(ctx context.Context, m Memory, limit int) ([]api.Event, error) {
+	return all(ctx, r, func(rows *sql.Rows, event *api.Event) error {
+		var encoded sql.RawBytes
+		if err := rows.Scan(&encoded); err != nil {
+			return err
+		}
+		return api.Unmarshal(encoded, event)
+	}, `SELECT event FROM (SELECT seq, event FROM memory_events WHERE namespace = $1 AND memory_id = $2 ORDER BY seq DESC LIMIT $3) AS latest
+		ORDER BY seq`, m.Project.Namespace, m.ID, limit)
+}

@@ -1,0 +1,177 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"strings"
+
+	"remnic/internal/api"
+)
+
+// Kind tells speech from the traffic of tools.
+type Kind string
+
+// The kinds of message.
+const (
+	Speech Kind = "speech"
+	// ToolCall is an assistant's message that calls tools, and may speak as well.
+	ToolCall   Kind = "tool_call"
+	ToolOutput Kind = "tool_output"
+	// Summary is what a host wrote when it compacted. It does not count as a turn.
+	Summary Kind = "summary"
+)
+
+// The roles of a message.
+const (
+	User      = "user"
+	Assistant = "assistant"
+	Tool      = "tool"
+)
+
+// Message describes something that was said.
+type Message struct {
+	// Identity is equal for two reports of the same message.
+	Identity Hash
+	Kind     Kind
+	Role     string
+	Speaker  string
+	Tool     string
+	ClientID string
+	At       api.Time
+}
+
+// PublicID names the message in replies. It is the same in any store.
+func (m Message) PublicID() string { return "msg-" + hex.EncodeToString(m.Identity[:6]) }
+
+// ResultKind is the message's kind as replies name it.
+func (m Message) ResultKind() string {
+	if m.Kind == Summary {
+		return api.KindSummary
+	}
+	return api.KindMessage
+}
+
+// Source says in a word or two where the message came from.
+func (m Message) Source() string {
+	switch m.Kind {
+	case ToolOutput:
+		return cmp.Or(m.Tool, "tool") + " output"
+	case Summary:
+		return "session summary"
+	default:
+		return cmp.Or(m.Speaker, m.Role)
+	}
+}
+
+// NewMessage is a message on its way in.
+type NewMessage struct {
+	Message
+	Content     Content
+	ParentID    string
+	Files       []string
+	Failed      bool
+	Extractable bool
+}
+
+// Turn is a stored message at its place in a session.
+type Turn struct {
+	Message
+	Seq int64
+	// MessageSeq is the Seq of the message's first turn, in any session.
+	MessageSeq int64
+	SessionID  int64
+	SessionKey string
+	Position   int
+	Text       string
+}
+
+// Append adds messages to the end of a session, skipping those that it has
+// already, and returns how many were new to it. A message that another session
+// has is linked, not copied.
+func (tx *Tx) Append(ctx context.Context, s Session, messages []NewMessage) (int, error) {
+	var turns, originals, summaries int
+	for _, m := range messages {
+		seq := tx.next()
+		id, err := tx.saveMessage(ctx, s.Project.Namespace, m, seq)
+		if err != nil {
+			return 0, err
+		}
+		added, err := tx.insert(ctx, `INSERT INTO turns VALUES ($1, $2, $3, $4, $5)`, seq, s.Project.ID, s.ID, s.Turns+turns, id)
+		switch {
+		case err != nil:
+			return 0, err
+		case added && m.Kind == Summary:
+			summaries++
+		case added:
+			turns++
+			if id == seq {
+				originals++
+			}
+		}
+	}
+	return turns + summaries, tx.exec(ctx, `
+		UPDATE sessions SET turns = turns + $1, originals = originals + $2, summaries = summaries + $3 WHERE id = $4`,
+		turns, originals, summaries, s.ID)
+}
+
+// saveMessage returns the id of m, which is newID unless m was stored before.
+func (tx *Tx) saveMessage(ctx context.Context, namespace string, m NewMessage, newID int64) (id int64, err error) {
+	found, err := tx.one(ctx, []any{&id}, `SELECT id FROM messages WHERE identity = $1 AND namespace = $2`, m.Identity[:], namespace)
+	if err != nil || found {
+		return id, err
+	}
+	contentID, err := tx.saveContent(ctx, m.Content, newID)
+	if err != nil {
+		return 0, err
+	}
+	return newID, tx.exec(ctx, `INSERT INTO messages VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)`,
+		newID, namespace, m.Identity[:], string(m.Kind), m.Role, m.Speaker, m.Tool, strings.Join(m.Files, "\n"), m.Failed, m.Extractable,
+		m.ClientID, m.ParentID, int64(m.At), contentID)
+}
+
+// Utterance is enough of a message to recognise it without an id.
+type Utterance struct {
+	Role    string
+	Content Hash
+}
+
+// Utterances lists a session's messages from position from up to, but not including, to.
+func (r Reader) Utterances(ctx context.Context, s Session, from, to int) ([]Utterance, error) {
+	return all(ctx, r, func(rows *sql.Rows, u *Utterance) error {
+		var hash sql.RawBytes
+		err := rows.Scan(&u.Role, &hash)
+		copy(u.Content[:], hash)
+		return err
+	}, `SELECT m.role, c.hash FROM turns t JOIN messages m ON m.id = t.message_id JOIN contents c ON c.id = m.content_id
+		WHERE t.session_id = $1 AND t.position >= $2 AND t.position < $3 AND m.kind <> $4 ORDER BY t.position`,
+		s.ID, from, to, string(Summary))
+}
+
+const selectTurns = `
+	SELECT t.seq, t.message_id, t.session_id, s.key, t.position,
+		m.identity, m.kind, m.role, m.speaker, m.tool, m.client_id, m.said_at, c.compressed, c.body
+	FROM turns t JOIN sessions s ON s.id = t.session_id JOIN messages m ON m.id = t.message_id JOIN contents c ON c.id = m.content_id `
+
+func scanTurn(rows *sql.Rows, t *Turn) (err error) {
+	var identity, body sql.RawBytes
+	var compressed bool
+	if err := rows.Scan(&t.Seq, &t.MessageSeq, &t.SessionID, &t.SessionKey, &t.Position,
+		&identity, (*string)(&t.Kind), &t.Role, &t.Speaker, &t.Tool, &t.ClientID, (*int64)(&t.At), &compressed, &body); err != nil {
+		return err
+	}
+	copy(t.Identity[:], identity)
+	t.Text, err = textOf(compressed, body)
+	return err
+}
+
+// TurnsAfter lists up to limit of a project's turns that came after seq, in order.
+func (r Reader) TurnsAfter(ctx context.Context, project Project, seq int64, limit int) ([]Turn, error) {
+	return all(ctx, r, scanTurn, selectTurns+`WHERE t.project_id = $1 AND t.seq > $2 ORDER BY t.seq LIMIT $3`, project.ID, seq, limit)
+}
+
+// Turns fetches turns by their Seq.
+func (r Reader) Turns(ctx context.Context, seqs []int64) (map[int64]Turn, error) {
+	return bySeq(ctx, r, scanTurn, func(t Turn) int64 { return t.Seq }, selectTurns+`WHERE t.seq IN `, seqs)
+}

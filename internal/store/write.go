@@ -1,0 +1,156 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"remnic/internal/api"
+)
+
+// maxGroup bounds how long the first writer of a group waits for the others.
+const maxGroup = 64
+
+var errClosed = api.Errorf(http.StatusServiceUnavailable, "not_ready", "the daemon is shutting down")
+
+// Tx changes the store. Its reads see its own changes.
+type Tx struct {
+	Reader
+	seq int64
+}
+
+// Change is one all-or-nothing piece of work. It refuses by returning an *api.Error.
+type Change func(ctx context.Context, tx *Tx) error
+
+type write struct {
+	change Change
+	done   chan error
+}
+
+// Write applies change and returns once it is on disk.
+func (s *Store) Write(ctx context.Context, change Change) error {
+	w := write{change, make(chan error, 1)}
+	select {
+	case s.writes <- w:
+		return <-w.done
+	case <-s.closing:
+		return errClosed
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// WriteLater is Write for a caller that will not wait. Close waits for it instead.
+func (s *Store) WriteLater(change Change, done func(error)) {
+	s.deferred.Go(func() { done(s.Write(context.Background(), change)) })
+}
+
+func (s *Store) writeLoop() {
+	for {
+		select {
+		case <-s.closing:
+			return
+		case first := <-s.writes:
+			s.commitAndAnswer(s.waiting(first))
+		}
+	}
+}
+
+func (s *Store) waiting(first write) []write {
+	group := []write{first}
+	for len(group) < maxGroup {
+		select {
+		case next := <-s.writes:
+			group = append(group, next)
+		default:
+			return group
+		}
+	}
+	return group
+}
+
+func (s *Store) commitAndAnswer(group []write) {
+	outcomes := make([]error, len(group))
+	failure := s.commit(context.Background(), group, outcomes)
+	for i, w := range group {
+		err := outcomes[i]
+		if err == nil {
+			err = failure
+		}
+		if _, refused := errors.AsType[*api.Error](err); err != nil && !refused {
+			err = s.faults.raise(Writing, err, s.probeWrite)
+		}
+		w.done <- err
+	}
+}
+
+// commit runs each change in a savepoint, so that one which fails costs only itself.
+func (s *Store) commit(ctx context.Context, group []write, outcomes []error) (err error) {
+	tx := &Tx{Reader: Reader{statements: s.writer}}
+	if err := tx.exec(ctx, `BEGIN IMMEDIATE`); err != nil {
+		return err
+	}
+	defer func() {
+		if err != nil {
+			_ = tx.exec(ctx, `ROLLBACK`) // SQLite may have done so itself.
+		}
+	}()
+	if _, err := tx.one(ctx, []any{&tx.seq}, `SELECT seq FROM state`); err != nil {
+		return err
+	}
+	before := tx.seq
+	for i, w := range group {
+		if err := tx.exec(ctx, `SAVEPOINT change`); err != nil {
+			return err
+		}
+		if outcomes[i] = w.change(ctx, tx); outcomes[i] != nil {
+			if err := tx.exec(ctx, `ROLLBACK TO change`); err != nil {
+				return err
+			}
+		}
+		if err := tx.exec(ctx, `RELEASE change`); err != nil {
+			return err
+		}
+	}
+	if tx.seq == before {
+		return tx.exec(ctx, `COMMIT`)
+	}
+	now := api.Now()
+	if err := tx.exec(ctx, `UPDATE state SET seq = $1, written_at = $2`, tx.seq, now); err != nil {
+		return err
+	}
+	if err := tx.exec(ctx, `COMMIT`); err != nil {
+		return err
+	}
+	s.seq.Store(tx.seq)
+	s.lastWrite.Store(int64(now))
+	return nil
+}
+
+func (s *Store) probeWrite(ctx context.Context) error {
+	return s.Write(ctx, func(_ context.Context, tx *Tx) error {
+		tx.next()
+		return nil
+	})
+}
+
+// next takes a number from the sequence.
+func (tx *Tx) next() int64 {
+	tx.seq++
+	return tx.seq
+}
+
+func (tx *Tx) exec(ctx context.Context, query string, args ...any) error {
+	_, err := tx.statements.exec(ctx, query, args)
+	return err
+}
+
+// insert runs an INSERT that may do nothing, and reports whether it added a row.
+func (tx *Tx) insert(ctx context.Context, query string, args ...any) (bool, error) {
+	result, err := tx.statements.exec(ctx, query+` ON CONFLICT DO NOTHING`, args)
+	if err != nil {
+		return false, err
+	}
+	added, err := result.RowsAffected()
+	return added > 0, err
+}

@@ -1,0 +1,66 @@
+package text
+
+import (
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"github.com/pkoukk/tiktoken-go"
+	loader "github.com/pkoukk/tiktoken-go-loader"
+)
+
+// The encoder is quadratic in the length of a run, so longer ones are counted in pieces.
+const maxPieceBytes = 1024
+
+type tokenCounter struct {
+	encoding *tiktoken.Tiktoken
+	counts   *lru.Cache[string, int]
+}
+
+var counter = sync.OnceValue(func() tokenCounter {
+	tiktoken.SetBpeLoader(loader.NewOfflineLoader())
+	encoding, err := tiktoken.GetEncoding(tiktoken.MODEL_CL100K_BASE)
+	if err != nil {
+		panic(err) // The vocabulary is in the binary.
+	}
+	counts, _ := lru.New[string, int](1 << 14)
+	return tokenCounter{encoding, counts}
+})
+
+// WarmCounter loads the vocabulary ahead of the first count.
+func WarmCounter() { counter() }
+
+// CountTokens measures s in cl100k_base tokens.
+func CountTokens(s string) int {
+	total := 0
+	for s != "" {
+		end := pieceEnd(s)
+		total += counter().count(s[:end])
+		s = s[end:]
+	}
+	return total
+}
+
+// pieceEnd finds the first space that follows a visible character. No token
+// spans that point, so pieces can be counted apart and remembered.
+func pieceEnd(s string) int {
+	limit := min(len(s), maxPieceBytes)
+	for at := 1; at < limit; at++ {
+		if s[at] == ' ' && s[at-1] > ' ' && s[at-1] < 0x80 {
+			return at
+		}
+	}
+	if limit == len(s) {
+		return limit
+	}
+	return breakBefore(s, limit/2, limit)
+}
+
+func (c tokenCounter) count(piece string) int {
+	count, ok := c.counts.Get(piece)
+	if !ok {
+		count = len(c.encoding.EncodeOrdinary(piece))
+		c.counts.Add(strings.Clone(piece), count)
+	}
+	return count
+}

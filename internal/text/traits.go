@@ -1,0 +1,52 @@
+package text
+
+import "strings"
+
+// Traits are facts about a text's manner, which its terms do not show.
+type Traits uint8
+
+// The traits.
+const (
+	// Asks marks a text that ends in a question.
+	Asks Traits = 1 << iota
+	// FirstPerson and SecondPerson mark one that speaks of "I" or of "you".
+	FirstPerson
+	SecondPerson
+	// TellsTime marks one that places something in time, as reports of events do.
+	TellsTime
+	// Contrasts marks one that denies or makes an exception.
+	Contrasts
+)
+
+var traitWords = func() map[string]Traits {
+	traits := map[string]Traits{}
+	for trait, words := range map[Traits]string{
+		FirstPerson:  "i my mine myself",
+		SecondPerson: "you your yours",
+		TellsTime: `yesterday today tonight tomorrow ago last recently lately earlier week weekend month year
+			monday tuesday wednesday thursday friday saturday sunday`,
+		Contrasts: "no not never t cannot without except unless instead but only",
+	} {
+		for word := range strings.FieldsSeq(words) {
+			traits[word] = trait
+			traits[strings.ToUpper(word[:1])+word[1:]] = trait
+			traits[strings.ToUpper(word)] = trait
+		}
+	}
+	return traits
+}()
+
+// TraitsOf reads the traits of English prose.
+func TraitsOf(s string) Traits {
+	var traits Traits
+	if strings.HasSuffix(strings.TrimRight(s, " \r\n\t*_)\"'"), "?") {
+		traits |= Asks
+	}
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) }) {
+		traits |= traitWords[word]
+	}
+	return traits
+}
+
+// Has reports whether t includes trait.
+func (t Traits) Has(trait Traits) bool { return t&trait != 0 }

@@ -1,0 +1,96 @@
+// Package lcm serves the lossless archive: everything that was observed stays
+// searchable after a host compacts it away. It also tracks where each session's
+// context begins, which tells recall what the agent can no longer see.
+package lcm
+
+import (
+	"context"
+	"strings"
+
+	"remnic/internal/api"
+	"remnic/internal/frame"
+	"remnic/internal/index"
+	"remnic/internal/redact"
+	"remnic/internal/scope"
+	"remnic/internal/store"
+)
+
+// Service reads the archive and records compactions.
+type Service struct {
+	Store   *store.Store
+	Indexes *index.Catalog
+	Scopes  *scope.Resolver
+}
+
+// Flush marks messages as gone from the agent's context. They are on disk already.
+func (s Service) Flush(ctx context.Context, sc scope.Scope, request api.FlushRequest) (api.FlushReply, error) {
+	reply := api.FlushReply{Enabled: true, Flushed: true, SessionKey: sc.Session.Key, Namespaces: request.Namespaces}
+	if len(request.Namespaces) == 0 {
+		reply.Namespace = sc.Namespace
+		return reply, s.change(ctx, sc, func(ctx context.Context, tx *store.Tx, session store.Session) error {
+			return tx.KeepFrom(ctx, &session, request.FirstKeptID)
+		})
+	}
+	for _, namespace := range request.Namespaces {
+		one := request
+		one.Namespace, one.Namespaces = namespace, nil
+		each, err := s.Scopes.Resolve(ctx, sc.Caller, one.Where)
+		if err != nil {
+			return reply, err
+		}
+		result, err := s.Flush(ctx, each, one)
+		if err != nil {
+			return reply, err
+		}
+		reply.Results = append(reply.Results, api.FlushResult{Status: "fulfilled", Namespace: each.Namespace, Result: result})
+	}
+	return reply, nil
+}
+
+// Record notes how many tokens a compaction saved.
+func (s Service) Record(ctx context.Context, sc scope.Scope, request api.RecordRequest) (api.RecordReply, error) {
+	reply := api.RecordReply{Enabled: true, Recorded: true, SessionKey: sc.Session.Key, Namespace: sc.Namespace}
+	return reply, s.change(ctx, sc, func(ctx context.Context, tx *store.Tx, session store.Session) error {
+		if request.FirstKeptID != "" {
+			if err := tx.KeepFrom(ctx, &session, request.FirstKeptID); err != nil {
+				return err
+			}
+		}
+		return tx.AddCompaction(ctx, session, *request.TokensBefore, *request.TokensAfter)
+	})
+}
+
+// Checkpoint archives the summary that a host wrote, so that later sessions can recall it.
+func (s Service) Checkpoint(ctx context.Context, sc scope.Scope, request api.CheckpointRequest) (api.CheckpointReply, error) {
+	summary, _ := frame.Strip(request.Context)
+	if strings.TrimSpace(summary) == "" {
+		return api.CheckpointReply{}, api.Refuse("context", "holds nothing but recalled text")
+	}
+	content := store.NewContent(redact.Text(summary))
+	message := store.NewMessage{Content: content, Message: store.Message{
+		Identity: store.HashOf("summary", string(content.Hash[:])), Kind: store.Summary, Role: store.Assistant, At: api.Now(),
+	}}
+	return api.CheckpointReply{Saved: true}, s.change(ctx, sc, func(ctx context.Context, tx *store.Tx, session store.Session) error {
+		_, err := tx.Append(ctx, session, []store.NewMessage{message})
+		return err
+	})
+}
+
+// Status counts the namespace's archive.
+func (s Service) Status(ctx context.Context, sc scope.Scope, _ api.Where) (api.ArchiveStatusReply, error) {
+	stats, err := s.Store.ArchiveStats(ctx, sc.Namespace)
+	return api.ArchiveStatusReply{Enabled: true, ArchiveAvailable: true, Namespace: sc.Namespace, Stats: stats}, err
+}
+
+func (s Service) change(ctx context.Context, sc scope.Scope, apply func(context.Context, *store.Tx, store.Session) error) error {
+	if err := sc.RequireSession(); err != nil {
+		return err
+	}
+	return s.Store.Write(ctx, func(ctx context.Context, tx *store.Tx) error {
+		session, err := tx.BindSession(ctx, sc.Session.Key, sc.Binding)
+		if err != nil {
+			return err
+		}
+		return apply(ctx, tx, session)
+	})
+}

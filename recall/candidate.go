@@ -1,0 +1,96 @@
+package recall
+
+import (
+	"context"
+	"slices"
+
+	"remnic/internal/api"
+	"remnic/internal/frame"
+	"remnic/internal/index"
+	"remnic/internal/store"
+	"remnic/internal/text"
+)
+
+// candidate is a document on its way to becoming a result.
+type candidate struct {
+	api.Result
+	seq    int64
+	voice  index.Voice
+	values values
+	// focus is the passage of text that matched.
+	focus    text.Span
+	text     string
+	position int
+	// known marks what the agent already has; ownTurn, what it has because it was there.
+	known, ownTurn bool
+	evidence       float64
+	weak           bool
+	leftOut        string
+}
+
+func (c *candidate) excerpt(size int, weights map[text.Term]float64) string {
+	return text.Excerpt(c.text, c.focus, size, weights)
+}
+
+func (c *candidate) item() frame.Item {
+	return frame.Item{ID: c.ID, Source: c.Source, At: c.Updated, Text: c.Content}
+}
+
+// read fetches the candidates' text. A memory that changed meanwhile is dropped.
+func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candidate, error) {
+	var memorySeqs, turnSeqs []int64
+	for _, c := range candidates {
+		if c.voice == index.VoiceMemory {
+			memorySeqs = append(memorySeqs, c.seq)
+		} else {
+			turnSeqs = append(turnSeqs, c.seq)
+		}
+	}
+	memories, err := s.store.Memories(ctx, memorySeqs)
+	if err != nil {
+		return nil, err
+	}
+	turns, err := s.store.Turns(ctx, turnSeqs)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range candidates {
+		if m, ok := memories[c.seq]; ok {
+			c.MemorySummary, c.Kind, c.Source, c.SessionKey, c.text = m.Summary(), api.KindMemory, m.Label(), m.SessionKey, m.Content
+		} else if turn, ok := turns[c.seq]; ok {
+			c.fromTurn(turn)
+		}
+	}
+	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.ID == "" }), nil
+}
+
+func (c *candidate) fromTurn(turn store.Turn) {
+	id := turn.PublicID()
+	c.MemorySummary = api.MemorySummary{
+		ID: id, Path: "messages/" + id, Category: turn.ResultKind(), Status: api.StatusActive,
+		Created: turn.At, Updated: turn.At, Preview: text.Preview(turn.Text[c.focus.Start:]),
+	}
+	c.Kind, c.Source, c.Role, c.SessionKey, c.MessageID = turn.ResultKind(), turn.Source(), turn.Role, turn.SessionKey, turn.ClientID
+	c.text, c.position = turn.Text, turn.Position
+}
+
+// maxDisclosedBytes bounds the "whole" text of one result.
+const maxDisclosedBytes = 50_000
+
+// disclose returns the results at the depth asked for, and the kinds of source among them.
+func disclose(chosen []*candidate, depth string) (results []api.Result, sources []string) {
+	for _, c := range chosen {
+		result := c.Result
+		if depth != "chunk" {
+			result.Content = c.excerpt(maxDisclosedBytes, nil)
+		}
+		if depth == "raw" && c.Kind != api.KindMemory {
+			result.RawExcerpts = []api.RawExcerpt{{TurnIndex: c.position, Role: c.Role, Content: result.Content, SessionID: c.SessionKey}}
+		}
+		results = append(results, result)
+		if !slices.Contains(sources, c.Kind) {
+			sources = append(sources, c.Kind)
+		}
+	}
+	return results, sources
+}

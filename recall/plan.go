@@ -1,0 +1,99 @@
+package recall
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"remnic/internal/api"
+	"remnic/internal/frame"
+	"remnic/internal/index"
+	"remnic/internal/redact"
+	"remnic/internal/scope"
+	"remnic/internal/text"
+)
+
+// A pasted log beyond this is cut in the middle: the request is at one end and the error at the other.
+const maxQueryBytes = 32 << 10
+
+// workReserve is the share of a deadline that waiting leaves for ranking and the reply.
+const workReserve = 0.2
+
+// plan is a request with its defaults filled in and its query understood.
+type plan struct {
+	scope   scope.Scope
+	query   string
+	terms   []index.QueryTerm
+	traits  text.Traits
+	periods []period
+
+	mode         string
+	topK         int
+	budgetChars  int
+	budgetTokens *int
+	deadline     time.Time
+
+	// Only what was true at validAt counts. With asOf set, nothing said later does.
+	validAt, asOf api.Time
+	memoriesOnly  bool
+	tags          []string
+	allTags       bool
+	excluded      map[uint64]bool
+}
+
+func (s *Service) plan(sc scope.Scope, request api.RecallRequest) plan {
+	allowed := time.Duration(api.Or(request.DeadlineMs, s.config.RecallDeadlineMs)) * time.Millisecond
+	p := plan{
+		scope: sc, mode: cmp.Or(request.Mode, api.ModeAuto), topK: api.Or(request.TopK, s.config.RecallTopK),
+		budgetChars: api.Or(request.BudgetChars, s.config.RecallBudgetChars), budgetTokens: request.BudgetTokens,
+		deadline: time.Now().Add(time.Duration(float64(allowed) * (1 - workReserve))),
+		validAt:  cmp.Or(request.AsOf, api.Now()), asOf: request.AsOf,
+		memoriesOnly: len(request.Tags) > 0, tags: request.Tags, allTags: request.TagMatch == "all",
+		excluded: make(map[uint64]bool, len(request.ExcludeIDs)),
+	}
+	switch {
+	case !s.config.RecallEnabled:
+		p.mode = api.ModeNoRecall
+	case p.mode == api.ModeGraph:
+		p.mode = api.ModeFull // There are no links to widen along, and the reply says what ran.
+	}
+	for _, id := range request.ExcludeIDs {
+		p.excluded[index.KeyOf(id)] = true
+	}
+
+	p.query, _ = frame.Strip(request.Query)
+	p.query = redact.Text(p.query)
+	if len(p.query) > maxQueryBytes {
+		p.query = p.query[:maxQueryBytes/2] + "\n" + p.query[len(p.query)-maxQueryBytes/2:]
+	}
+	p.terms, p.traits = index.Parse(p.query), text.TraitsOf(p.query)
+	p.periods = periodsIn(p.query, cmp.Or(request.Now, p.validAt).Local())
+	for i, term := range p.terms {
+		if slices.ContainsFunc(p.periods, func(named period) bool { return named.covers(term.Span) }) {
+			p.terms[i].Emphasis *= accountedEmphasis
+		}
+	}
+	return p
+}
+
+// accountedEmphasis is left to the words of a date or a speaker's name, which have signals of their own.
+const accountedEmphasis = 0.2
+
+// hasFloor reports whether weak results are dropped.
+func (p plan) hasFloor() bool { return p.mode == api.ModeAuto || p.mode == api.ModeMinimal }
+
+// admits applies the request's filters, which come before any cut.
+func (p *plan) admits(ix *index.Index, id int32) bool {
+	doc := &ix.Docs[id]
+	if doc.Dead || doc.Until != 0 && doc.Until <= p.validAt || p.asOf != 0 && doc.At > p.asOf {
+		return false
+	}
+	if len(p.tags) == 0 {
+		return true
+	}
+	has := func(tag string) bool { return slices.Contains(ix.Tags[id], tag) }
+	if p.allTags {
+		return !slices.ContainsFunc(p.tags, func(tag string) bool { return !has(tag) })
+	}
+	return slices.ContainsFunc(p.tags, has)
+}

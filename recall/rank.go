@@ -1,0 +1,173 @@
+package recall
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"remnic/internal/api"
+	"remnic/internal/index"
+	"remnic/internal/text"
+)
+
+// recentHalfLife is the age, counted from the project's newest text, at which recency is worth half.
+const recentHalfLife = 30 * day
+
+// surroundings are the two pieces of speech on each side of a document.
+type surroundings struct{ before2, before, after, after2 int32 }
+
+func (at place) surroundings() surroundings {
+	docs := at.part.Docs
+	s := surroundings{index.None, docs[at.doc].Prev, docs[at.doc].Next, index.None}
+	if s.before != index.None {
+		s.before2 = docs[s.before].Prev
+	}
+	if s.after != index.None {
+		s.after2 = docs[s.after].Next
+	}
+	return s
+}
+
+func (p *part) hit(doc int32) index.Hit {
+	if doc == index.None {
+		return index.Hit{}
+	}
+	return p.Hits[doc]
+}
+
+func (g *gatherer) nearness(at api.Time) float64 {
+	var nearest float64
+	for _, p := range g.periods {
+		nearest = max(nearest, p.nearness(at))
+	}
+	return nearest
+}
+
+// own returns the signals that a document has by itself and that are cheap enough to find for every match.
+func (g *gatherer) own(at place) (words, session, date, speaker float64) {
+	doc := &at.part.Docs[at.doc]
+	words = float64(at.part.Hits[at.doc].Score) / g.bestWords
+	session = words // A memory is its own context.
+	if doc.Session != index.None {
+		session = float64(at.part.SessionScores[doc.Session]) / g.bestSession
+	}
+	if doc.Speaker != index.None {
+		speaker = at.part.named[doc.Speaker]
+	}
+	return words, session, g.nearness(doc.At), speaker
+}
+
+func (g *gatherer) roughScore(at place) float64 {
+	words, session, date, speaker := g.own(at)
+	score := words*(signals[sigWords].weight+signals[sigCoverage].weight) +
+		session*signals[sigSession].weight/2 + date*signals[sigDate].weight + speaker*signals[sigSpeaker].weight/2
+	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
+		score += words * signals[sigMemory].weight
+	}
+	return score
+}
+
+// candidate scores a document in its context.
+func (g *gatherer) candidate(at place) *candidate {
+	p, doc, hit := at.part, &at.part.Docs[at.doc], at.part.Hits[at.doc]
+	focus := p.Focus(at.doc)
+	c := &candidate{seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
+	v := &c.values
+	words := func(doc int32) float64 { return min(1, float64(p.hit(doc).Score)/g.bestWords) }
+	share := func(terms index.TermMask) float64 { return g.search.Weigh(terms) / g.allTerms }
+
+	v[sigWords], v[sigSession], v[sigDate], v[sigSpeaker] = g.own(at)
+	v[sigCoverage], v[sigWhole] = share(hit.Terms), share(hit.AllTerms&^hit.Terms)
+	v[sigRecent] = math.Exp2(-float64(g.newest-doc.At) / float64(recentHalfLife.Milliseconds()))
+	v[sigLength] = math.Log1p(float64(min(doc.Length, 40))) / math.Log1p(40)
+	v[sigLong] = math.Log(float64(min(max(doc.Length, 40), 1000))/40) / math.Log(25)
+	context := hit.AllTerms
+
+	switch {
+	case doc.Voice == index.VoiceMemory:
+		v[sigMemory] = v[sigWords]
+	case doc.Voice == index.VoiceSummary:
+		v[sigSummary] = v[sigWords]
+	case focus.Tier == index.Traffic:
+		v[sigTool] = 1
+	default:
+		around := at.surroundings()
+		v[sigBefore], v[sigAfter], v[sigBefore2], v[sigAfter2] = words(around.before), words(around.after), words(around.before2), words(around.after2)
+		before, after := p.hit(around.before).Terms, p.hit(around.after).Terms
+		v[sigBeforeAdds], v[sigAfterAdds] = share(before&^hit.AllTerms), share(after&^before&^hit.AllTerms)
+		context |= before
+		v[sigNearbyAdds] = share((p.hit(around.before2).Terms | p.hit(around.after2).Terms) &^ context &^ after)
+		if around.before == index.None {
+			v[sigOpening] = 1
+		} else if p.Docs[around.before].Traits.Has(text.Asks) {
+			v[sigReply] = v[sigBefore]
+		}
+		if doc.Prompt != index.None && p.Docs[doc.Prompt].Answer == at.doc {
+			context |= p.hit(doc.Prompt).Terms
+			if doc.Prompt != around.before {
+				v[sigAnswer], v[sigPrompt] = 1, words(doc.Prompt)
+			}
+		}
+		v[sigAnswerWords] = words(doc.Answer)
+		g.manner(doc, v)
+	}
+	c.evidence = g.evidence(hit.Terms, context, v[sigDate])
+	c.Score = v.score()
+	return c
+}
+
+// manner sets the signals of how, and by whom, something was said.
+func (g *gatherer) manner(doc *index.Doc, v *values) {
+	flag := func(set bool) float64 {
+		if set {
+			return 1
+		}
+		return 0
+	}
+	v[sigAsks], v[sigTellsTime] = flag(doc.Traits.Has(text.Asks)), flag(doc.Traits.Has(text.TellsTime))
+	v[sigFirstPerson], v[sigSecondPerson] = flag(doc.Traits.Has(text.FirstPerson)), flag(doc.Traits.Has(text.SecondPerson))
+	if doc.Speaker == index.None {
+		v[sigUser] = flag(doc.Voice == index.VoiceUser)
+	}
+	// "I" in a prompt names the user as its speaker, and "you" the assistant.
+	v[sigSelf] = flag(doc.Voice == index.VoiceUser && doc.Traits.Has(text.FirstPerson) && g.traits.Has(text.FirstPerson) && !g.traits.Has(text.SecondPerson))
+	v[sigAddressed] = flag(doc.Voice == index.VoiceAssistant && g.traits.Has(text.SecondPerson))
+}
+
+// rankByText adds the signal that needs a candidate's text, and sorts by the final score.
+func rankByText(p plan, found findings) {
+	phrases, total := map[text.Term]float64{}, 0.0
+	eachPhrase(text.Tokens(p.query), 1, func(first, second text.Term) {
+		if weight := min(found.weights[first], found.weights[second]); phrases[text.Pair(first, second)] == 0 {
+			phrases[text.Pair(first, second)], total = weight, total+weight
+		}
+	})
+	var tokens []text.Token
+	for _, c := range found.candidates {
+		if total == 0 {
+			break
+		}
+		tokens = text.AppendTokens(tokens[:0], c.text[c.focus.Start:c.focus.End])
+		var held []text.Term
+		eachPhrase(tokens, 2, func(first, second text.Term) {
+			for _, pair := range []text.Term{text.Pair(first, second), text.Pair(second, first)} {
+				if phrases[pair] > 0 && !slices.Contains(held, pair) {
+					held = append(held, pair)
+					c.values[sigPhrase] += phrases[pair] / total
+				}
+			}
+		})
+		c.Score = c.values.score()
+	}
+	slices.SortStableFunc(found.candidates, func(x, y *candidate) int { return cmp.Compare(y.Score, x.Score) })
+}
+
+// eachPhrase visits each two words that stand within reach of each other, stop words aside.
+func eachPhrase(tokens []text.Token, reach int, visit func(first, second text.Term)) {
+	words := slices.DeleteFunc(tokens, func(token text.Token) bool { return token.Joined })
+	for i, second := range words {
+		for _, first := range words[max(0, i-reach):i] {
+			visit(first.Term, second.Term)
+		}
+	}
+}
