@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"remnic/connector"
 	"remnic/connector/pi"
 	"remnic/internal/instance"
+	"remnic/mcp"
 )
 
 var connectors = connector.Registry{pi.Connector{}}
@@ -53,14 +55,15 @@ func (a *app) connectorCommand(use, short string,
 func (a *app) machine() (connector.Machine, error) {
 	userHome, homeErr := os.UserHomeDir()
 	binary, binaryErr := os.Executable()
+	tools, toolsErr := json.Marshal(mcp.AgentTools())
 	machine := connector.Machine{
 		Config: a.config, UserHome: userHome, Getenv: os.Getenv,
-		DaemonURL: a.config.URL(), Binary: binary, Tools: []byte("[]"),
+		DaemonURL: a.config.URL(), Binary: binary, Tools: tools,
 	}
 	if running, ok := instance.Find(a.config.Home); ok && !a.addressGiven() {
 		machine.DaemonURL = running.URL
 	}
-	return machine, errors.Join(homeErr, binaryErr)
+	return machine, errors.Join(homeErr, binaryErr, toolsErr)
 }
 
 func (a *app) addressGiven() bool { return a.flags.Changed("host") || a.flags.Changed("port") }

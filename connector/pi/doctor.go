@@ -108,8 +108,10 @@ func checkDaemon(ctx context.Context, m connector.Machine, doc *document) connec
 	case err != nil && daemon.URL != m.DaemonURL:
 		return failed(name, err.Error(),
 			fmt.Sprintf("start that daemon, or use this one: %s --config %s=%s", installCommand, keyURL, m.DaemonURL))
+	case ctx.Err() != nil:
+		return failed(name, daemon.URL+" does not answer", "remnic daemon restart")
 	case err != nil:
-		return failed(name, err.Error(), "remnic daemon restart")
+		return failed(name, err.Error(), "remnic daemon start")
 	case !health.OK:
 		return failed(name, daemon.URL+" answers, but has a fault", "remnic status")
 	}

@@ -16,8 +16,10 @@ import {
 import { Text, TruncatedText } from "@earendil-works/pi-tui";
 import { printable } from "./display.ts";
 import { textOf } from "./text.ts";
+import { OWN_TOOL } from "./transcript.ts";
 
-export const BLOCK_TYPE = "remnic-recall";
+const BLOCK_TYPE = "remnic-recall";
+const ITEM_ID = /\b[a-z]{3}-[0-9a-f]{12}\b/g;
 
 type AgentMessage = ContextEvent["messages"][number];
 type Sessions = ExtensionContext["sessionManager"];
@@ -65,9 +67,14 @@ export function withSavedBlocks(messages: AgentMessage[], sessions: Sessions): A
 /** What the model has been given and still sees. What a compaction dropped may be recalled again. */
 export function idsInContext(sessions: Sessions): string[] {
   const messages = sessions.buildContextEntries().flatMap(sessionEntryToContextMessages);
-  return (withSavedBlocks(messages, sessions) ?? messages).flatMap((message) =>
-    message.role === "custom" && isBlock(message) ? ((message.details as Details | undefined)?.ids ?? []) : [],
-  );
+  return [...new Set((withSavedBlocks(messages, sessions) ?? messages).flatMap(idsIn))];
+}
+
+function idsIn(message: AgentMessage): string[] {
+  if (message.role === "custom" && isBlock(message)) return (message.details as Details | undefined)?.ids ?? [];
+  // The model has also seen what it looked up or stored with our tools.
+  const fromTool = message.role === "toolResult" && OWN_TOOL.test(message.toolName);
+  return (fromTool && textOf(message.content).match(ITEM_ID)) || [];
 }
 
 /** Edits in place: Pi goes on to summarise the very list that it handed over. */
@@ -88,7 +95,7 @@ export function registerRenderers(pi: ExtensionAPI): void {
 }
 
 function render({ content, details }: Block, expanded: boolean, theme: Theme) {
-  const title = theme.fg("accent", `Remnic recalled ${details.ids.length}`);
+  const title = theme.fg("accent", `Remnic recalled ${details.ids.length}:`);
   return expanded
     ? new Text(`${title}\n${theme.fg("dim", printable(content))}`, 1, 0)
     : new TruncatedText(`${title} ${theme.fg("dim", printable(details.preview))}`, 1, 0);

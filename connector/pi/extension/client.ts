@@ -24,6 +24,7 @@ export interface Message {
 export interface Health {
   ok: boolean;
   version: string;
+  namespace: string;
   pending: number;
   models: boolean;
   memories: number;
@@ -88,7 +89,7 @@ export class Client {
   }
 
   bind(scope: Scope) {
-    return this.#rest<{ project?: { name: string } }>("/coding-context", scope);
+    return this.#rest<{ project: { name: string } }>("/coding-context", scope);
   }
 
   recall(scope: Scope, query: string, extra: { mode?: string; excludeIds?: string[] }, options?: Options) {

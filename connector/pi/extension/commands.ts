@@ -44,25 +44,37 @@ export function registerCommands(pi: ExtensionAPI, services: Services | Error): 
   }
 }
 
-async function status({ config, client }: Services, ctx: ExtensionCommandContext): Promise<string> {
-  const health = await client.health({ timeoutMs: Math.max(config.startupRequestTimeoutMs, DRAIN_MS) });
-  const binding = await client.bind(scopeOf(client, ctx)).catch(() => undefined);
+async function status(services: Services, ctx: ExtensionCommandContext): Promise<string> {
+  const { config, launcher } = services;
+  const daemon = await launcher
+    .ensuring(() => describeDaemon(services, ctx))
+    .catch((error) => `Remnic is not working: ${messageOf(error)}`);
   return [
-    `Remnic ${health.version} at ${config.remnicDaemonUrl}: ${health.ok ? "ready" : describeFaults(health)}`,
-    `Project: ${binding?.project?.name ?? "unknown"}, in namespace ${config.namespace ?? "default"}`,
-    `Stored: ${count(health.memories, "memory", "memories")}; ` +
-      `${count(health.messages, "message")} in ${count(health.sessions, "session")}`,
-    `Search: by words${health.models ? " and meaning" : " (no models)"}; ${count(health.pending, "job")} pending`,
+    daemon,
     `Settings: ${config.path}`,
     ...config.overrides.map((line) => `  ${line}`),
     ...config.unknownKeys.map((key) => `  ${key} is not a setting and has no effect`),
   ].join("\n");
 }
 
+async function describeDaemon({ config, client }: Services, ctx: ExtensionCommandContext): Promise<string> {
+  const health = await client.health({ timeoutMs: Math.max(config.startupRequestTimeoutMs, DRAIN_MS) });
+  const project = await client.bind(scopeOf(client, ctx)).then(({ project }) => project.name, messageOf);
+  const { version, ok, namespace, memories, messages, sessions, models, pending } = health;
+  return [
+    `Remnic ${version} at ${config.remnicDaemonUrl}: ${ok ? "ready" : describeFaults(health)}`,
+    `Project: ${project}`,
+    `Namespace ${namespace}: ${count(memories, "memory", "memories")}, ` +
+      `${count(messages, "message")} in ${count(sessions, "session")}`,
+    `Search: by words${models ? " and meaning" : " (no models)"}; ${count(pending, "job")} pending`,
+  ].join("\n");
+}
+
 async function recall({ config, client }: Services, ctx: ExtensionCommandContext, query: string): Promise<string> {
   const mode = config.recallMode === "no_recall" ? "auto" : config.recallMode;
   const { context, partial } = await client.recall(scopeOf(client, ctx), query, { mode });
-  const found = context.replace(/^<remnic-recall>|<\/remnic-recall>\s*$/g, "").trim() || "Nothing recalled.";
+  // The frame and its first line speak to the model.
+  const found = context.replace(/^<remnic-recall>\n.*|<\/remnic-recall>$/g, "").trim() || "Nothing recalled.";
   return partial ? `${found}\nPart of the search was skipped; /remnic-why says which.` : found;
 }
 

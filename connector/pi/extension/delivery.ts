@@ -105,10 +105,11 @@ export class Delivery {
     const { id, timestamp, summary, tokensBefore } = compaction;
     const firstKeptId = this.#policy.observe ? transcript.firstKeptId(id) : undefined;
     try {
-      if (timestamp < this.#startedAt) {
-        // A fork inherits where the context begins, but the compaction was its parent's.
-        await this.#client.flush(this.scope, firstKeptId);
-      } else {
+      // A fork inherits where the context begins, but the compaction was its parent's.
+      const inherited = timestamp < this.#startedAt;
+      // Only a flush can say that no message stayed.
+      if (inherited || !firstKeptId) await this.#client.flush(this.scope, firstKeptId);
+      if (!inherited) {
         // Pi gives no count for afterwards; this is the estimate that it shows itself.
         const kept = buildSessionContext(transcript.entries, id).messages;
         const tokensAfter = kept.reduce((sum, message) => sum + estimateTokens(message), 0);

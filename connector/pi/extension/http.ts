@@ -76,7 +76,7 @@ function send(config: Config, path: string, body: unknown, signal: AbortSignal):
 
 function refusal(url: string, status: number, reply: ErrorReply | undefined): Refused {
   if (status === 401) {
-    return new Refused("the daemon does not accept this token; run: remnic connectors install pi", status);
+    return new Refused("the daemon does not accept this token; run: remnic connectors install pi --force", status);
   }
   if (typeof reply?.error !== "string") {
     return new Refused(`${url} did not answer like a Remnic daemon (HTTP ${status})`, status);

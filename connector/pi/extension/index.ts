@@ -20,7 +20,8 @@ const EXTENSION_DIR = import.meta.dirname;
 
 export default async function remnic(pi: ExtensionAPI): Promise<void> {
   if (!claimProcess(pi)) return;
-  maintainBlocks(pi);
+  const ended = new AbortController();
+  maintainBlocks(pi, ended.signal);
   let config: Config;
   try {
     config = loadConfig(EXTENSION_DIR, process.env);
@@ -28,7 +29,6 @@ export default async function remnic(pi: ExtensionAPI): Promise<void> {
     return stayOff(pi, new Error(`memory is off until this is fixed and Pi is reloaded: ${messageOf(error)}`));
   }
 
-  const ended = new AbortController();
   const services = createServices(config, EXTENSION_DIR, ended.signal);
   const { monitor, observer } = services;
   const syncInBackground = () => void observer.sync();
@@ -52,9 +52,11 @@ export default async function remnic(pi: ExtensionAPI): Promise<void> {
 }
 
 /** Blocks that a session already holds need this whatever the settings say now. */
-function maintainBlocks(pi: ExtensionAPI): void {
+function maintainBlocks(pi: ExtensionAPI, lifetime: AbortSignal): void {
   registerRenderers(pi);
   pi.on("context", (event, ctx) => {
+    // Older Pi versions finish a prompt even after its session was replaced.
+    if (lifetime.aborted) return undefined;
     const messages = withSavedBlocks(event.messages, ctx.sessionManager);
     return messages && { messages };
   });

@@ -59,6 +59,8 @@ export class Monitor {
   async settle(ms: number): Promise<void> {
     const check = this.#failure ? this.#check({ mayLaunch: true }) : this.#checking;
     if (check) await this.waitFor(check, ms);
+    // A timeout from before the session started had nobody to be shown to.
+    if (this.hung) this.failed(this.#failure);
   }
 
   /** Waits up to `ms` for `work`, but hardly at all when the daemon is hung. */

@@ -53,7 +53,7 @@ export function registerRecall(pi: ExtensionAPI, services: Services): void {
 
   // A compaction in mid-task can take the prompt's recall away, and no new prompt comes to renew it.
   pi.on("session_compact", async ({ willRetry }, ctx) => {
-    if (!running && !willRetry) return;
+    if (services.lifetime.aborted || !(running || willRetry)) return;
     const messages = ctx.sessionManager.buildContextEntries().flatMap(sessionEntryToContextMessages);
     const summary = messages.find(({ role }) => role === "compactionSummary");
     if (!summary || messages.some(({ role }) => role === "user")) return;

@@ -8,7 +8,7 @@ import { textOf } from "./text.ts";
 type Body = Pick<Message, "role" | "content" | "parts">;
 
 /** Our tools, registered by us or through Pi's MCP client. What they carry is in memory already. */
-const OWN_TOOL = /^(mcp__\w+__)?remnic_/;
+export const OWN_TOOL = /^(mcp__\w+__)?remnic_/;
 
 /** What the user typed. Pi replaces `/skill:name` with the skill's whole text, which they never said. */
 export function asTyped(prompt: string): string {
