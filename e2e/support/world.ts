@@ -1,0 +1,143 @@
+// A home in which a real Pi talks to a scripted model, with our extension installed.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
+import { type TestContext, test } from "node:test";
+import { createHome, ROOT } from "./home.ts";
+import { CONTEXT_WINDOW, startModel } from "./model.ts";
+import { startRelay } from "./relay.ts";
+import { RpcPi } from "./rpc.ts";
+
+interface Host {
+  version: string;
+  cli: string;
+}
+
+interface Launch {
+  project?: string;
+  args?: string[];
+  env?: Record<string, string>;
+}
+
+export type World = Awaited<ReturnType<typeof createWorld>>;
+
+const HOSTS = ["@earendil-works/pi-coding-agent", "pi-0.83"].map((name): Host => {
+  const dir = join(ROOT, "node_modules", name);
+  const { version, bin } = JSON.parse(readFileSync(join(dir, "package.json"), "utf8"));
+  return { version, cli: join(dir, bin.pi) };
+});
+
+/** Deadlines that a busy machine cannot miss, for the tests that are not about time. */
+const PATIENT = { recallTimeoutMs: 20_000, startupRequestTimeoutMs: 20_000 };
+
+/** Gives Pi's commands that have no rpc form. */
+const DRIVER = `export default (pi) => {
+  pi.registerCommand("do-reload", { handler: (_, ctx) => ctx.reload() });
+  pi.registerCommand("do-tree", { handler: (id, ctx) => ctx.navigateTree(id, { summarize: true }) });
+};`;
+
+export function testEveryPi(name: string, run: (world: World) => Promise<void>): void {
+  for (const host of HOSTS) testPi(host, name, run);
+}
+
+/** For behaviour that the host's version has no part in, or that only the newest has. */
+export function testNewestPi(name: string, run: (world: World) => Promise<void>): void {
+  testPi(HOSTS[0], name, run);
+}
+
+function testPi(host: Host, name: string, run: (world: World) => Promise<void>): void {
+  test(`${name} (Pi ${host.version})`, async (t) => run(await createWorld(t, host)));
+}
+
+async function createWorld(t: TestContext, host: Host) {
+  const home = await createHome(t);
+  const model = await startModel();
+  const relay = await startRelay(home.url);
+  home.defer(model.close);
+  home.defer(relay.close);
+
+  const agentDir = join(home.dir, ".pi", "agent");
+  const write = (name: string, content: string | object) => {
+    const path = join(agentDir, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+    return path;
+  };
+  const models = [{ id: "scripted", contextWindow: CONTEXT_WINDOW, input: ["text", "image"] }];
+  write("models.json", {
+    providers: { local: { baseUrl: `${model.url}/v1`, api: "openai-completions", apiKey: "none", models } },
+  });
+  write("settings.json", {
+    defaultProvider: "local",
+    defaultModel: "scripted",
+    retry: { enabled: false },
+    enableInstallTelemetry: false,
+    compaction: { keepRecentTokens: 1 },
+  });
+  write("extensions/driver.ts", DRIVER);
+
+  const install = (settings: object = {}) => {
+    const options = Object.entries({ ...PATIENT, ...settings }).map(([key, value]) => `--config=${key}=${value}`);
+    return home.remnic("connectors", "install", "pi", ...options);
+  };
+
+  const launch = (mode: string[], { project, args = [], env }: Launch) => {
+    const quiet = { PI_OFFLINE: "1", PI_SKIP_VERSION_CHECK: "1", PI_TELEMETRY: "0" };
+    const child = spawn(process.execPath, [host.cli, ...args, ...mode], {
+      cwd: home.project(project),
+      env: { ...home.env, ...quiet, ...env },
+    });
+    home.defer(() => child.kill("SIGKILL"));
+    return child;
+  };
+
+  return {
+    ...home,
+    model,
+    relay,
+    cli: host.cli,
+    agentDir,
+    write,
+    install,
+
+    /** Starts the daemon and installs the extension, which reaches it through the relay. */
+    async connect(settings: object = {}) {
+      await home.remnic("daemon", "start");
+      await install({ remnicDaemonUrl: relay.url, daemonAutoStart: false, ...settings });
+    },
+
+    /** Runs `pi -p`, which must succeed. */
+    async print(prompts: string | string[], options: Launch = {}) {
+      const child = launch(["-p", ...[prompts].flat()], options);
+      child.stdin.end();
+      const [stdout, stderr, [code]] = await Promise.all([
+        text(child.stdout),
+        text(child.stderr),
+        once(child, "close"),
+      ]);
+      assert.equal(code, 0, stderr);
+      return { stdout, stderr };
+    },
+
+    async open(options: Launch = {}) {
+      const pi = new RpcPi(launch(["--mode", "rpc"], options));
+      await pi.send("get_state");
+      return pi;
+    },
+
+    remember: (content: string) => home.api("/memories", { content, cwd: home.project() }),
+
+    /** The archived texts of the project that hold `word`. */
+    async archived(word: string, where: object = {}): Promise<string[]> {
+      const search = { query: word, cwd: home.project(), searchScope: "project", limit: 100, ...where };
+      const { results } = await home.api("/lcm/search", search);
+      return results.map(({ content }) => content).filter((content: string) => content.includes(word));
+    },
+
+    stats: async () => (await home.api("/lcm/status")).stats,
+  };
+}
