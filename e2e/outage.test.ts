@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { recalled, toolNames } from "./support/model.ts";
+import { recalled, textsOf, toolNames } from "./support/model.ts";
 import { until } from "./support/net.ts";
 import { NEVER } from "./support/relay.ts";
 import type { RpcPi } from "./support/rpc.ts";
@@ -74,11 +74,13 @@ testEveryPi("a daemon that hangs costs one wait, and memory resumes when it is b
 testEveryPi("a daemon that hangs from the start costs neither the answer nor the tools", async (world) => {
   await world.connect(DEFAULT_DEADLINES);
   world.relay.intercept(NEVER);
+  world.model.will({ call: ["remnic_recall", { query: "anything" }] });
   const { stdout, stderr } = await world.print("Hello.");
-  assert.equal(stdout, "Answer 1.\n");
+  assert.equal(stdout, "Answer 2.\n");
   assert.match(stderr, /^Remnic: .* did not answer in time\n$/);
-  assert.ok(toolNames(world.model.last()).includes("remnic_recall"));
-  assert.deepEqual(world.relay.sent("/recall"), []);
+  assert.match(textsOf(world.model.last()).at(-1), /did not answer in time/);
+  const waitedFor = world.relay.calls.filter(({ route, body }) => route === "/recall" || body.method === "tools/call");
+  assert.deepEqual(waitedFor, []);
 });
 
 testNewestPi("a local daemon that is down is started, at the start and in mid-session", async (world) => {

@@ -70,6 +70,12 @@ export class Monitor {
     if (!this.hung) await within(ms - glanceMs, work);
   }
 
+  /** Throws if the daemon is hung and stays so for `ms` more. */
+  async expectAnswer(ms: number): Promise<void> {
+    if (this.hung) await within(ms, this.#check({ mayLaunch: true }));
+    if (this.hung) throw this.#failure;
+  }
+
   /** Shows a failure, and keeps checking until it is over. */
   failed(error: unknown): void {
     if (this.#lifetime.aborted) return;

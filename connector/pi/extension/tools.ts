@@ -12,7 +12,7 @@ import { type Services, scopeOf } from "./services.ts";
 const USABLE_NAME = /^remnic_[\w-]{1,57}$/;
 
 export async function registerTools(pi: ExtensionAPI, services: Services, listFile: string): Promise<void> {
-  const { client, launcher } = services;
+  const { config, client, launcher, monitor } = services;
   for (const { name, title, description, inputSchema } of await listTools(services, listFile)) {
     pi.registerTool({
       name,
@@ -21,6 +21,8 @@ export async function registerTools(pi: ExtensionAPI, services: Services, listFi
       parameters: inputSchema,
       async execute(_id, args, signal, _onUpdate, ctx) {
         const scope = scopeOf(client, ctx);
+        // The agent would otherwise stand still for the whole request timeout.
+        await monitor.expectAnswer(config.recallTimeoutMs);
         const text = await launcher.ensuring(() => client.callTool(scope, name, args as object, { signal }));
         return { content: [{ type: "text", text }], details: {} };
       },
