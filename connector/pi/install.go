@@ -1,11 +1,13 @@
 package pi
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"remnic/connector"
@@ -69,6 +71,9 @@ func configure(m connector.Machine, doc *document, chosen map[string]any, newTok
 		return nil, nil, fmt.Errorf("%w; mend it there or with --config", err)
 	}
 	if doc.text(keyURL) == "" {
+		if strings.HasSuffix(m.DaemonURL, ":0") {
+			return nil, nil, errors.New("the daemon's port is 0, so Pi would not know where to find it; set a fixed port")
+		}
 		doc.set(keyURL, m.DaemonURL)
 	}
 

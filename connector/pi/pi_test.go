@@ -180,6 +180,13 @@ func TestBadOptionsAreNamedAndWriteNothing(t *testing.T) {
 	}
 }
 
+func TestADaemonWithNoFixedPortIsRefused(t *testing.T) {
+	m := newMachine(t)
+	m.DaemonURL = "http://127.0.0.1:0"
+	_, err := m.try(nil)
+	require.ErrorContains(t, err, "set a fixed port")
+}
+
 func TestBrokenSettingsAreLeftUntouched(t *testing.T) {
 	for _, broken := range []string{`{"namespace": "work",`, `[]`, `null`, `{"observeEnabled": 0}`} {
 		m := newMachine(t)
