@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -13,6 +14,9 @@ import (
 	"remnic/internal/api"
 	"remnic/internal/client"
 )
+
+// callTime bounds the wait for a daemon that hangs.
+const callTime = 30 * time.Second
 
 // Bridge serves MCP on standard streams and passes tool calls to the daemon.
 // Unlike a client over HTTP it runs in the agent's folder, and so knows the project.
@@ -41,6 +45,9 @@ func (b Bridge) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 func (b Bridge) forward(ctx context.Context, request protocol.CallToolRequest) (*protocol.CallToolResult, error) {
+	// The end of the input cancels calls, but a memory sent just before it must still be saved.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), callTime)
+	defer cancel()
 	daemon, err := b.Connect(ctx)
 	if err != nil {
 		return nil, err

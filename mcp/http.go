@@ -5,6 +5,7 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	protocol "github.com/mark3labs/mcp-go/mcp"
@@ -49,16 +50,23 @@ type heldResponse struct {
 
 func (h *heldResponse) Write(data []byte) (int, error) { return h.body.Write(data) }
 
-// asUpstream adds "isError": false to a tool's success. The library leaves it
-// out, as MCP allows, but upstream's protocol promises it.
+// asUpstream keeps two promises of upstream's protocol that MCP does not make: a
+// tool's success says "isError": false, and an unknown tool is a failed call, not a protocol error.
 func asUpstream(body []byte) []byte {
 	var message, result map[string]jsontext.Value
-	if api.Unmarshal(body, &message) != nil || api.Unmarshal(message["result"], &result) != nil || result["content"] == nil || result["isError"] != nil {
+	var failure protocol.JSONRPCErrorDetails
+	switch {
+	case api.Unmarshal(body, &message) != nil:
+		return body
+	case api.Unmarshal(message["error"], &failure) == nil && strings.HasSuffix(failure.Message, server.ErrToolNotFound.Error()):
+		delete(message, "error")
+		message["result"], _ = protocol.NewToolResultError(failure.Message).MarshalJSON()
+	case api.Unmarshal(message["result"], &result) == nil && result["content"] != nil && result["isError"] == nil:
+		result["isError"] = jsontext.Value("false")
+		message["result"], _ = api.Marshal(result)
+	default:
 		return body
 	}
-	result["isError"] = jsontext.Value("false")
-	// Both hold only values that were just decoded.
-	message["result"], _ = api.Marshal(result)
-	body, _ = api.Marshal(message)
+	body, _ = api.Marshal(message) // It holds only what was just decoded or encoded.
 	return body
 }

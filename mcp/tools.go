@@ -32,8 +32,7 @@ func tools() []tool {
 			required("content", "What to remember."),
 			choice("category", "Default fact.", api.Categories...), tags,
 			choice("scope", "project (default), or global for what holds in every project.", api.ScopeProject, api.ScopeGlobal),
-			optional("supersedes", "The id of a memory that this one corrects or replaces."),
-			optional("projectTag", "The project's name. Only needed if a call says that no project is known."))),
+			optional("supersedes", "The id of a memory that this one corrects or replaces."))),
 		forAgents(define("memory_search", reads,
 			"Search saved memories only, for example to find the id of one to replace or forget.",
 			func(o *operation.Set) operation.Func[api.MemorySearchRequest, api.MemorySearchReply] {

@@ -23,9 +23,11 @@ type candidate struct {
 	position int
 	// known marks what the agent already has; ownTurn, what it has because it was there.
 	known, ownTurn bool
-	evidence       float64
-	weak           bool
-	leftOut        string
+	// matched holds the query's terms that are in it or in what it responds to.
+	matched index.TermMask
+	// answer is the seq of a prompt's last reply.
+	answer  int64
+	leftOut string
 }
 
 func (c *candidate) excerpt(size int, weights map[text.Term]float64) string {

@@ -1,11 +1,8 @@
 package recall
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
-	"math"
-	"slices"
 	"strings"
 
 	"remnic/internal/api"
@@ -43,8 +40,9 @@ func explain(p plan, found findings, reply api.RecallReply, everything bool) *ap
 		SessionKey: reply.SessionKey, Namespace: reply.Namespace, Project: reply.Project, RecordedAt: reply.RecordedAt, TraceID: reply.TraceID,
 		QueryHash: hex.EncodeToString(hash[:]), QueryLen: text.Chars(reply.Query), PlannerMode: reply.PlannerMode, MemoryIDs: reply.MemoryIDs,
 		BudgetsApplied: reply.BudgetsApplied, LatencyMs: reply.LatencyMs, Skipped: found.skipped, Searched: found.searched,
+		Relevance: found.relevance, Clues: shares(clueNames[:], found.clues[:], p.weights.clues[:]),
 	}
-	for _, term := range found.terms {
+	for _, term := range found.Terms {
 		if !term.Guessed {
 			e.Terms = append(e.Terms, strings.Clone(term.Label))
 		}
@@ -61,20 +59,8 @@ func explain(p plan, found findings, reply api.RecallReply, everything bool) *ap
 		}
 		e.Candidates = append(e.Candidates, api.Candidate{
 			ID: c.ID, Kind: c.Kind, Source: c.Source, SessionKey: c.SessionKey, MessageID: c.MessageID, Preview: c.Preview,
-			Score: c.Score, Signals: c.values.listed(), LeftOut: c.leftOut,
+			Score: c.Score, Signals: shares(signalNames[:], c.values[:], p.weights.signals[:]), LeftOut: c.leftOut,
 		})
 	}
 	return e
-}
-
-// listed names the signals that are not zero, the weightiest first.
-func (v *values) listed() []api.Signal {
-	var list []api.Signal
-	for i, value := range v {
-		if value != 0 {
-			list = append(list, api.Signal{Name: signals[i].name, Value: value, Share: value * signals[i].weight})
-		}
-	}
-	slices.SortStableFunc(list, func(x, y api.Signal) int { return cmp.Compare(math.Abs(y.Share), math.Abs(x.Share)) })
-	return list
 }

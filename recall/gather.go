@@ -60,15 +60,23 @@ func gather(p plan, indexes []*index.Index) findings {
 	g.findScales()
 
 	fresh, known := index.NewBest[*candidate](p.topK+spareCandidates), index.NewBest[*candidate](maxKnown)
+	scored := map[int64]*candidate{}
 	for _, at := range g.withNeighbours(g.seeds()) {
 		c := g.candidate(at)
+		scored[c.seq] = c
 		if c.known {
 			known.Offer(c, c.Score, c.seq)
 		} else {
 			fresh.Offer(c, c.Score, c.seq)
 		}
 	}
-	found.candidates, found.terms, found.weights = append(fresh.Items(), known.Items()...), g.search.Terms, g.search.Weights()
+	best := fresh.Items()
+	for _, prompt := range best[:min(len(best), witnesses)] {
+		if answer, ok := scored[prompt.answer]; ok && !answer.known && !slices.Contains(best, answer) {
+			best = append(best, answer)
+		}
+	}
+	found.candidates, found.Reading, found.termWeights = append(best, known.Items()...), g.search.Reading, g.search.Weights()
 	return found
 }
 

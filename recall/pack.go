@@ -23,7 +23,6 @@ const (
 // Why a candidate is not in the context.
 const (
 	alreadyKnown = "already in the agent's context"
-	tooWeak      = "too weak a match"
 	beyondTopK   = "ranked below topK"
 	overBudget   = "no room in the budget"
 	repeats      = "repeats "
@@ -44,7 +43,7 @@ func pack(p plan, found findings) packed {
 	for _, c := range out.results {
 		switch {
 		case c.leftOut != "":
-		case left.fit(c, found.weights):
+		case left.fit(c, found.termWeights):
 			items, out.ids = append(items, c.item()), append(out.ids, c.ID)
 		default:
 			c.leftOut, out.truncated = overBudget, true
@@ -57,14 +56,14 @@ func pack(p plan, found findings) packed {
 // choose returns up to topK candidates with their excerpts, and says of each other one why not.
 func choose(p plan, found findings) []*candidate {
 	if p.hasFloor() {
-		markWeak(found.candidates)
+		applyFloor(p, found)
 	}
 	size := min(max(p.budgetChars/max(p.topK, 1)-labelChars, minExcerptBytes), maxExcerptBytes)
 	cut := func(c *candidate) {
 		if c.voice == index.VoiceMemory {
-			c.Content = c.excerpt(maxMemoryBytes, found.weights)
+			c.Content = c.excerpt(maxMemoryBytes, found.termWeights)
 		} else {
-			c.Content = c.excerpt(size, found.weights)
+			c.Content = c.excerpt(size, found.termWeights)
 		}
 	}
 	said := newLedger(p.terms)
@@ -78,9 +77,7 @@ func choose(p plan, found findings) []*candidate {
 	var results, repeated []*candidate
 	for _, c := range found.candidates {
 		switch {
-		case c.known:
-		case c.weak:
-			c.leftOut = tooWeak
+		case c.leftOut != "":
 		case len(results) == p.topK:
 			c.leftOut = beyondTopK
 		default:

@@ -27,6 +27,7 @@ type plan struct {
 	traits  text.Traits
 	periods []period
 
+	weights      *weights
 	mode         string
 	topK         int
 	budgetChars  int
@@ -44,7 +45,7 @@ type plan struct {
 func (s *Service) plan(sc scope.Scope, request api.RecallRequest) plan {
 	allowed := time.Duration(api.Or(request.DeadlineMs, s.config.RecallDeadlineMs)) * time.Millisecond
 	p := plan{
-		scope: sc, mode: cmp.Or(request.Mode, api.ModeAuto), topK: api.Or(request.TopK, s.config.RecallTopK),
+		weights: fitted()["words"], scope: sc, mode: cmp.Or(request.Mode, api.ModeAuto), topK: api.Or(request.TopK, s.config.RecallTopK),
 		budgetChars: api.Or(request.BudgetChars, s.config.RecallBudgetChars), budgetTokens: request.BudgetTokens,
 		deadline: time.Now().Add(time.Duration(float64(allowed) * (1 - workReserve))),
 		validAt:  cmp.Or(request.AsOf, api.Now()), asOf: request.AsOf,
@@ -69,11 +70,15 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest) plan {
 	p.terms, p.traits = index.Parse(p.query), text.TraitsOf(p.query)
 	p.periods = periodsIn(p.query, cmp.Or(request.Now, p.validAt).Local())
 	for i, term := range p.terms {
-		if slices.ContainsFunc(p.periods, func(named period) bool { return named.covers(term.Span) }) {
+		if p.isDate(term) {
 			p.terms[i].Emphasis *= accountedEmphasis
 		}
 	}
 	return p
+}
+
+func (p plan) isDate(term index.QueryTerm) bool {
+	return slices.ContainsFunc(p.periods, func(named period) bool { return named.covers(term.Span) })
 }
 
 // accountedEmphasis is left to the words of a date or a speaker's name, which have signals of their own.

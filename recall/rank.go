@@ -59,10 +59,10 @@ func (g *gatherer) own(at place) (words, session, date, speaker float64) {
 
 func (g *gatherer) roughScore(at place) float64 {
 	words, session, date, speaker := g.own(at)
-	score := words*(signals[sigWords].weight+signals[sigCoverage].weight) +
-		session*signals[sigSession].weight/2 + date*signals[sigDate].weight + speaker*signals[sigSpeaker].weight/2
+	score := words*(g.weights.signals[sigWords]+g.weights.signals[sigCoverage]) +
+		session*g.weights.signals[sigSession]/2 + date*g.weights.signals[sigDate] + speaker*g.weights.signals[sigSpeaker]/2
 	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
-		score += words * signals[sigMemory].weight
+		score += words * g.weights.signals[sigMemory]
 	}
 	return score
 }
@@ -79,40 +79,47 @@ func (g *gatherer) candidate(at place) *candidate {
 	v[sigWords], v[sigSession], v[sigDate], v[sigSpeaker] = g.own(at)
 	v[sigCoverage], v[sigWhole] = share(hit.Terms), share(hit.AllTerms&^hit.Terms)
 	v[sigRecent] = math.Exp2(-float64(g.newest-doc.At) / float64(recentHalfLife.Milliseconds()))
-	v[sigLength] = math.Log1p(float64(min(doc.Length, 40))) / math.Log1p(40)
-	v[sigLong] = math.Log(float64(min(max(doc.Length, 40), 1000))/40) / math.Log(25)
-	context := hit.AllTerms
+	v[sigSubstance] = math.Log1p(float64(min(doc.Length, 40))) / math.Log1p(40)
+	v[sigSprawl] = math.Log(float64(min(max(doc.Length, 40), 1000))/40) / math.Log(25)
+	context := hit.Terms
 
 	switch {
 	case doc.Voice == index.VoiceMemory:
-		v[sigMemory] = v[sigWords]
+		// A memory is its own context, and of substance however short.
+		v[sigSession], v[sigMemory], v[sigSubstance] = v[sigCoverage], v[sigCoverage], 1
 	case doc.Voice == index.VoiceSummary:
-		v[sigSummary] = v[sigWords]
+		v[sigSummary] = v[sigCoverage]
 	case focus.Tier == index.Traffic:
-		v[sigTool] = 1
+		v[sigTool], v[sigExact] = 1, v[sigCoverage]*v[sigCoverage]
 	default:
 		around := at.surroundings()
-		v[sigBefore], v[sigAfter], v[sigBefore2], v[sigAfter2] = words(around.before), words(around.after), words(around.before2), words(around.after2)
-		before, after := p.hit(around.before).Terms, p.hit(around.after).Terms
-		v[sigBeforeAdds], v[sigAfterAdds] = share(before&^hit.AllTerms), share(after&^before&^hit.AllTerms)
-		context |= before
-		v[sigNearbyAdds] = share((p.hit(around.before2).Terms | p.hit(around.after2).Terms) &^ context &^ after)
-		if around.before == index.None {
-			v[sigOpening] = 1
-		} else if p.Docs[around.before].Traits.Has(text.Asks) {
-			v[sigReply] = v[sigBefore]
-		}
-		if doc.Prompt != index.None && p.Docs[doc.Prompt].Answer == at.doc {
-			context |= p.hit(doc.Prompt).Terms
-			if doc.Prompt != around.before {
-				v[sigAnswer], v[sigPrompt] = 1, words(doc.Prompt)
+		// A message is read with the one that it responds to. For the last word of
+		// an exchange that is the prompt, and remarks on the way respond to nothing.
+		cause := around.before
+		if doc.Voice == index.VoiceAssistant && doc.Prompt != index.None {
+			if cause = doc.Prompt; p.Docs[cause].Answer != at.doc {
+				cause = index.None
+			} else if cause != around.before {
+				v[sigConclusion], v[sigPrompt] = 1, words(cause)
 			}
 		}
-		v[sigAnswerWords] = words(doc.Answer)
+		if cause != index.None && p.Docs[cause].Traits.Has(text.Asks) {
+			v[sigReply] = words(cause)
+		}
+		if around.before == index.None {
+			v[sigOpening] = 1
+		}
+		context |= p.hit(cause).Terms
+		nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
+		v[sigCause], v[sigNearby] = share(context&^hit.AllTerms), share(nearby&^context&^hit.AllTerms)
+		v[sigEarlier], v[sigAnswered] = words(around.before2), words(doc.Answer)
+		if doc.Answer != index.None {
+			c.answer = p.Docs[doc.Answer].Seq
+		}
 		g.manner(doc, v)
 	}
-	c.evidence = g.evidence(hit.Terms, context, v[sigDate])
-	c.Score = v.score()
+	c.matched = context
+	c.Score = g.weights.score(v)
 	return c
 }
 
@@ -124,21 +131,18 @@ func (g *gatherer) manner(doc *index.Doc, v *values) {
 		}
 		return 0
 	}
-	v[sigAsks], v[sigTellsTime] = flag(doc.Traits.Has(text.Asks)), flag(doc.Traits.Has(text.TellsTime))
-	v[sigFirstPerson], v[sigSecondPerson] = flag(doc.Traits.Has(text.FirstPerson)), flag(doc.Traits.Has(text.SecondPerson))
 	if doc.Speaker == index.None {
 		v[sigUser] = flag(doc.Voice == index.VoiceUser)
 	}
 	// "I" in a prompt names the user as its speaker, and "you" the assistant.
 	v[sigSelf] = flag(doc.Voice == index.VoiceUser && doc.Traits.Has(text.FirstPerson) && g.traits.Has(text.FirstPerson) && !g.traits.Has(text.SecondPerson))
-	v[sigAddressed] = flag(doc.Voice == index.VoiceAssistant && g.traits.Has(text.SecondPerson))
 }
 
 // rankByText adds the signal that needs a candidate's text, and sorts by the final score.
 func rankByText(p plan, found findings) {
 	phrases, total := map[text.Term]float64{}, 0.0
 	eachPhrase(text.Tokens(p.query), 1, func(first, second text.Term) {
-		if weight := min(found.weights[first], found.weights[second]); phrases[text.Pair(first, second)] == 0 {
+		if weight := min(found.termWeights[first], found.termWeights[second]); phrases[text.Pair(first, second)] == 0 {
 			phrases[text.Pair(first, second)], total = weight, total+weight
 		}
 	})
@@ -157,7 +161,7 @@ func rankByText(p plan, found findings) {
 				}
 			}
 		})
-		c.Score = c.values.score()
+		c.Score = p.weights.score(&c.values)
 	}
 	slices.SortStableFunc(found.candidates, func(x, y *candidate) int { return cmp.Compare(y.Score, x.Score) })
 }

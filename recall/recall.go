@@ -9,6 +9,7 @@ package recall
 import (
 	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"github.com/google/uuid"
@@ -89,7 +90,7 @@ func (s *Service) SearchMemories(ctx context.Context, sc scope.Scope, request ap
 	reply := api.MemorySearchReply{Query: request.Query, Namespace: sc.Namespace, Partial: len(found.skipped) > 0}
 	for _, c := range found.candidates[:min(len(found.candidates), p.topK)] {
 		reply.Results = append(reply.Results, api.MemoryHit{
-			ID: c.ID, Path: c.Path, Source: c.Source, Created: c.Created, Score: c.Score, Snippet: c.excerpt(maxExcerptBytes, found.weights),
+			ID: c.ID, Path: c.Path, Source: c.Source, Created: c.Created, Score: c.Score, Snippet: c.excerpt(maxExcerptBytes, found.termWeights),
 		})
 	}
 	reply.Count = len(reply.Results)
@@ -99,9 +100,11 @@ func (s *Service) SearchMemories(ctx context.Context, sc scope.Scope, request ap
 // findings are the ranked candidates of one recall, with their text.
 type findings struct {
 	candidates []*candidate
-	terms      []index.QueryTerm
-	weights    map[text.Term]float64
-	searched   int
+	index.Reading
+	termWeights map[text.Term]float64
+	searched    int
+	relevance   float64
+	clues       [clueCount]float64
 	// skipped says what was left undone, for time or for a fault.
 	skipped []string
 }
@@ -124,5 +127,7 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 		return findings{}, err
 	}
 	rankByText(p, found)
+	found.clues = judge(found)
+	found.relevance = 1 / (1 + math.Exp(-dot(found.clues[:], p.weights.clues[:])))
 	return found, nil
 }

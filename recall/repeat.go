@@ -2,6 +2,8 @@ package recall
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"remnic/internal/index"
 	"remnic/internal/text"
@@ -17,9 +19,10 @@ type ledger struct {
 
 type statement struct {
 	id string
-	// words maps each telling word to whether it is a figure or part of an identifier.
+	// words maps each telling word to whether it isExact.
 	words     map[text.Term]bool
 	contrasts bool
+	saved     bool
 }
 
 func newLedger(query []index.QueryTerm) *ledger {
@@ -32,10 +35,9 @@ func newLedger(query []index.QueryTerm) *ledger {
 
 // add enters c's excerpt, unless it repeats an earlier one, whose id it then returns.
 func (l *ledger) add(c *candidate) (earlier string) {
-	s := statement{id: c.ID, words: map[text.Term]bool{}, contrasts: text.TraitsOf(c.Content).Has(text.Contrasts)}
+	s := statement{id: c.ID, words: map[text.Term]bool{}, contrasts: text.TraitsOf(c.Content).Has(text.Contrasts), saved: c.voice == index.VoiceMemory}
 	for _, token := range text.Tokens(c.Content) {
-		spelling := c.Content[token.Start:token.End]
-		if exact := strings.ContainsAny(spelling, "0123456789_/."); exact || !token.Joined && !text.IsFiller(token.Term) {
+		if exact := isExact(c.Content, token); exact || !token.Joined && !text.IsFiller(token.Term) {
 			s.words[token.Term] = exact
 		}
 	}
@@ -47,6 +49,19 @@ func (l *ledger) add(c *candidate) (earlier string) {
 	l.entries = append(l.entries, s)
 	return ""
 }
+
+// isExact spots figures, identifiers and names, which no rewording would add.
+func isExact(s string, token text.Token) bool {
+	spelling := s[token.Start:token.End]
+	if strings.ContainsAny(spelling, "0123456789_/.") {
+		return true
+	}
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(s[:token.Start], " "))
+	return unicode.IsLetter(last) && spelling != strings.ToLower(spelling)
+}
+
+// longStatement is the number of words that two messages must share to be taken for rewordings.
+const longStatement = 12
 
 // maxRewording is how many words a rewording may add to all that the original says.
 const maxRewording = 2
@@ -68,5 +83,6 @@ func (l *ledger) repeats(later, earlier statement) bool {
 	}
 	// Words swapped for others make another fact, as do words added to a mere echo of the question.
 	dropped := len(earlier.words) - (len(later.words) - added)
-	return added == 0 || answers >= 2 && dropped <= len(earlier.words)/20
+	isRewording := (earlier.saved && answers >= added || answers >= longStatement) && dropped <= len(earlier.words)/20
+	return added == 0 || isRewording
 }

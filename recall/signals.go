@@ -5,86 +5,52 @@ package recall
 type signal int
 
 const (
-	sigWords signal = iota
-	sigCoverage
-	sigWhole
-	sigBefore
-	sigAfter
-	sigBefore2
-	sigAfter2
-	sigBeforeAdds
-	sigAfterAdds
-	sigNearbyAdds
-	sigReply
-	sigPrompt
-	sigAnswerWords
-	sigSession
+	// How well its own words match.
+	sigWords    signal = iota // BM25 of its best passage, over the best of any.
+	sigCoverage               // The share of the query's weight that this passage holds.
+	sigWhole                  // The share that its other passages add.
+	sigPhrase                 // The share of the query's word pairs that it keeps together.
+
+	// How well its surroundings match.
+	sigCause    // The share that the message it responds to adds.
+	sigReply    // The words of that message, if it is a question.
+	sigPrompt   // The words of the prompt, for the last word of a long exchange.
+	sigAnswered // The words of the answer, for a prompt.
+	sigEarlier  // The words of the speech two before it, usually by the same speaker.
+	sigNearby   // The share that the two messages on each side add.
+	sigSession  // BM25 of its whole session, over the best of any.
+
+	// Whether it fits the time and the person that the query names.
 	sigDate
 	sigSpeaker
-	sigSelf
-	sigAddressed
-	sigUser
-	sigLength
-	sigLong
-	sigAsks
-	sigFirstPerson
-	sigSecondPerson
-	sigTellsTime
-	sigOpening
-	sigAnswer
-	sigPhrase
+	sigSelf // The query and a user's message both say "I".
+
+	// What kind of text it is, whatever the query.
+	sigSubstance  // Rises with length, up to a short paragraph.
+	sigSprawl     // Rises with length beyond that.
+	sigOpening    // It opens a session.
+	sigConclusion // It ends a long exchange.
+	sigUser       // An unnamed user said it.
+
 	sigRecent
-	sigMemory
-	sigSummary
-	sigTool
+	sigMemory  // Coverage, for a saved memory.
+	sigSummary // Coverage, for a host's summary.
+	sigTool    // It matched in a tool's call or output.
+	sigExact   // Coverage squared, for such a match, which counts only when nearly whole.
 	signalCount
 )
 
-var signals = [signalCount]struct {
-	name   string
-	weight float64
-}{
-	sigWords:        {"words", 3},
-	sigCoverage:     {"coverage", 2},
-	sigWhole:        {"whole", 0.01},
-	sigBefore:       {"before", 1},
-	sigAfter:        {"after", 0.5},
-	sigBefore2:      {"before2", 0.5},
-	sigAfter2:       {"after2", 0.3},
-	sigBeforeAdds:   {"beforeAdds", 1},
-	sigAfterAdds:    {"afterAdds", 0.5},
-	sigNearbyAdds:   {"nearbyAdds", 0.5},
-	sigReply:        {"reply", 0.5},
-	sigPrompt:       {"prompt", 0.5},
-	sigAnswerWords:  {"answerWords", 0.01},
-	sigSession:      {"session", 2},
-	sigDate:         {"date", 3},
-	sigSpeaker:      {"speaker", 2},
-	sigSelf:         {"self", 0.5},
-	sigAddressed:    {"addressed", 0.01},
-	sigUser:         {"user", 0.01},
-	sigLength:       {"length", 1},
-	sigLong:         {"long", 0.01},
-	sigAsks:         {"asks", -0.2},
-	sigFirstPerson:  {"firstPerson", 0.2},
-	sigSecondPerson: {"secondPerson", 0.01},
-	sigTellsTime:    {"tellsTime", 0.2},
-	sigOpening:      {"opening", 0.2},
-	sigAnswer:       {"answer", 0.2},
-	sigPhrase:       {"phrase", 1},
-	sigRecent:       {"recent", 0.2},
-	sigMemory:       {"memory", 4},
-	sigSummary:      {"summary", 0.5},
-	sigTool:         {"tool", -1},
+var signalNames = [signalCount]string{
+	"words", "coverage", "whole", "phrase",
+	"cause", "reply", "prompt", "answered", "earlier", "nearby", "session",
+	"date", "speaker", "self",
+	"substance", "sprawl", "opening", "conclusion", "user",
+	"recent", "memory", "summary", "tool", "exact",
 }
+
+// chosenWeights are not fitted, because the labelled data has no memories or
+// summaries, no answer in tool output, and no case where only age decides.
+var chosenWeights = map[signal]float64{sigRecent: 0.2, sigMemory: 4, sigSummary: 1, sigTool: -1.5, sigExact: 3.5}
 
 // values holds a candidate's signals.
 type values [signalCount]float64
-
-func (v *values) score() float64 {
-	var sum float64
-	for i, value := range v {
-		sum += value * signals[i].weight
-	}
-	return sum
-}

@@ -63,8 +63,6 @@ func (a *app) machine() (connector.Machine, error) {
 	if running, ok := instance.Find(a.config.Home); ok && !a.addressGiven() {
 		machine.DaemonURL = running.URL
 	}
-	// A daemon that listens on every address is reached, and started, through loopback.
-	machine.DaemonURL = strings.NewReplacer("//0.0.0.0:", "//127.0.0.1:", "//[::]:", "//127.0.0.1:").Replace(machine.DaemonURL)
 	return machine, errors.Join(homeErr, binaryErr, toolsErr)
 }
 

@@ -113,6 +113,9 @@ type Explanation struct {
 	Skipped        []string    `json:"skipped,omitempty"`
 	Searched       int         `json:"searched"`
 	Candidates     []Candidate `json:"candidates"`
+	// Relevance is the chance, judged from the Clues, that the best candidates bear on the prompt at all.
+	Relevance float64  `json:"relevance"`
+	Clues     []Signal `json:"clues"`
 }
 
 // Candidate is something that was scored. Its score is the sum of its signals'

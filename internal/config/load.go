@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-viper/mapstructure/v2"
@@ -157,10 +158,14 @@ func decode(merged *koanf.Koanf, cfg *Config, origins map[string]string) error {
 	return err
 }
 
-// readScalar adds the words that people use for booleans, and refuses to round.
+// readScalar adds the words that people use for booleans, and refuses to round a number.
 func readScalar(_, to reflect.Kind, value any) (any, error) {
-	if number, ok := value.(float64); ok && to == reflect.Int && number != math.Trunc(number) {
-		return nil, errors.New("must be a whole number")
+	if to == reflect.Int {
+		number, err := strconv.ParseFloat(fmt.Sprint(value), 64)
+		if err != nil || number != math.Trunc(number) {
+			return nil, errors.New("must be a whole number")
+		}
+		return number, nil
 	}
 	if to != reflect.Bool {
 		return value, nil

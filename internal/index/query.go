@@ -2,6 +2,7 @@ package index
 
 import (
 	"math"
+	"strings"
 
 	"remnic/internal/text"
 )
@@ -9,9 +10,10 @@ import (
 // QueryTerm is one thing that a query looks for.
 type QueryTerm struct {
 	Term text.Term
-	// Label is the term as the query first spelt it, at Span.
+	// Label is the term as the query first spelt it, at Span on Line.
 	Label string
 	Span  text.Span
+	Line  int
 	// Emphasis is how much the query means it, and Weight that times its rarity.
 	Emphasis, Weight float64
 	// Joined marks parts that the query wrote as one identifier, and Guessed two
@@ -31,6 +33,7 @@ const (
 func Parse(query string) []QueryTerm {
 	var terms []QueryTerm
 	var counts []float64
+	line, counted := 0, 0
 	places := map[text.Term]int{}
 	add := func(token text.Token, emphasis float64, guessed bool) {
 		at, ok := places[token.Term]
@@ -42,12 +45,15 @@ func Parse(query string) []QueryTerm {
 		if counts[at]++; emphasis > terms[at].Emphasis {
 			terms[at] = QueryTerm{
 				Term: token.Term, Label: query[token.Start:token.End], Span: text.Span{Start: token.Start, End: token.End},
-				Emphasis: emphasis, Joined: token.Joined, Guessed: guessed,
+				Line: line, Emphasis: emphasis, Joined: token.Joined, Guessed: guessed,
 			}
 		}
 	}
 	var previous text.Token
 	for _, token := range text.Tokens(query) {
+		if token.Start > counted {
+			line, counted = line+strings.Count(query[counted:token.Start], "\n"), token.Start
+		}
 		switch {
 		case token.Joined:
 			add(token, joinedEmphasis, false)

@@ -29,13 +29,29 @@ const unseenPassages = 100
 // TermMask is a set of a search's terms.
 type TermMask uint64
 
-// Search is one query run on some indexes, which stay still until Close.
-type Search struct {
+// Of picks the mask's terms from a search's.
+func (mask TermMask) Of(terms []QueryTerm) []QueryTerm {
+	var picked []QueryTerm
+	for ; mask != 0; mask &= mask - 1 {
+		picked = append(picked, terms[bits.TrailingZeros64(uint64(mask))])
+	}
+	return picked
+}
+
+// Reading is what a query's terms turned out to be worth in the searched indexes.
+type Reading struct {
 	// Terms are the query's telling terms that some index holds, heaviest first.
 	Terms []QueryTerm
 	// Missing are those that none holds.
 	Missing []QueryTerm
-	Parts   []*Matches
+	// Passages counts the prose that was searched.
+	Passages int
+}
+
+// Search is one query run on some indexes, which stay still until Close.
+type Search struct {
+	Reading
+	Parts []*Matches
 
 	locked []*Index
 }
@@ -120,6 +136,7 @@ func (s *Search) Run(terms []QueryTerm, trafficShare float64) {
 			totals[tier].terms += p.terms
 		}
 	}
+	s.Passages = totals[Prose].passages
 	s.choose(terms, totals)
 	for _, m := range s.Parts {
 		for tier, share := range [tiers]float64{Prose: 1, Traffic: trafficShare} {
@@ -157,6 +174,9 @@ func (s *Search) choose(terms []QueryTerm, totals [tiers]postings) {
 	slices.SortStableFunc(s.Terms, func(x, y QueryTerm) int { return cmp.Compare(y.Weight, x.Weight) })
 	s.Terms = s.Terms[:min(len(s.Terms), maxTerms)]
 }
+
+// Rarest is the weight of a term that one passage holds.
+func (r Reading) Rarest() float64 { return rarity(1, r.Passages+unseenPassages) }
 
 func rarity(holders, all int) float64 {
 	return math.Log(1 + (float64(all-holders)+0.5)/(float64(holders)+0.5))

@@ -1,9 +1,7 @@
 package redact_test
 
 import (
-	"flag"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -14,14 +12,6 @@ import (
 
 	"remnic/internal/redact"
 )
-
-// TestMain fixes the seed; -rapid.seed=0 on the command line picks a fresh one.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
-}
 
 // fragments are the pieces that the scanners react to, so that random joins of them reach the edge cases.
 var fragments = []string{

@@ -120,7 +120,8 @@ func (r *Resolver) projectID(ctx context.Context, b store.Binding) (int64, error
 // Stick makes the scope's project its session's, so that a later request can
 // leave the project out. A read must not wait for a disk, so neither does this.
 func (r *Resolver) Stick(s Scope) {
-	if s.Session.Key == "" || s.Session.Same(s.Binding) {
+	// One tool call about another project must not move the session that made it.
+	if s.Session.Key == "" || s.Session.Same(s.Binding) || s.Caller.Model && !s.Session.Project.IsGlobal() {
 		return
 	}
 	name := sessionName{s.Namespace, s.Session.Key}

@@ -130,8 +130,7 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_age ON receipts (issued_at);
 `}
 
-// migrate brings the schema up to date in one transaction. The version is read
-// inside it, so two processes that open a new file create the schema once.
+// migrate brings the schema up to date in one transaction.
 func migrate(ctx context.Context, db *sql.Conn) error {
 	// Without this the log keeps the size of the largest transaction ever.
 	if _, err := db.ExecContext(ctx, `PRAGMA journal_size_limit = 8388608`); err != nil {

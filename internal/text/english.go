@@ -72,3 +72,14 @@ var fillers = sync.OnceValue(func() TermSet {
 
 // IsFiller reports whether term says little about what a text is about.
 func IsFiller(term Term) bool { return fillers()[term] }
+
+// steering words direct the work in hand, or point into a list on the screen.
+var steering = sync.OnceValue(func() TermSet {
+	return TermsOf(`do did done work commit push pull force amend merge rebase stage fix check double verify review run rerun test retry
+	redo undo revert apply implement add remove delete drop change update keep leave skip stop start finish close open show wait
+	issue problem option step item point part plan rest first second third last next previous two three 1 2 3 4 5 6 7 8 9 B C
+	no OK success correct exactly agree lgtm`)
+})
+
+// IsSteering reports whether term, with nothing more telling beside it, names no subject.
+func IsSteering(term Term) bool { return steering()[term] }

@@ -12,8 +12,8 @@ const (
 	// FirstPerson and SecondPerson mark one that speaks of "I" or of "you".
 	FirstPerson
 	SecondPerson
-	// TellsTime marks one that places something in time, as reports of events do.
-	TellsTime
+	// Inquires marks one that asks how, why or the like, and not just for a yes.
+	Inquires
 	// Contrasts marks one that denies or makes an exception.
 	Contrasts
 )
@@ -23,9 +23,8 @@ var traitWords = func() map[string]Traits {
 	for trait, words := range map[Traits]string{
 		FirstPerson:  "i my mine myself",
 		SecondPerson: "you your yours",
-		TellsTime: `yesterday today tonight tomorrow ago last recently lately earlier week weekend month year
-			monday tuesday wednesday thursday friday saturday sunday`,
-		Contrasts: "no not never t cannot without except unless instead but only",
+		Inquires:     "how what when where which who why",
+		Contrasts:    "no not never t cannot without except unless instead but only",
 	} {
 		for word := range strings.FieldsSeq(words) {
 			traits[word] = trait
