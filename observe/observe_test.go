@@ -227,6 +227,6 @@ func TestSecretsNeverReachTheDisk(t *testing.T) {
 		require.NoError(t, err)
 		everything += string(data)
 	}
-	require.True(t, strings.Contains(everything, "db.example/app"), "the files were read, and hold plain text")
+	require.Positive(t, strings.Count(everything, "db.example/app"), "the files were read, and hold plain text")
 	assert.False(t, strings.Contains(everything, "made-up-pw-41") || strings.Contains(everything, "5521-k"))
 }

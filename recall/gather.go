@@ -76,7 +76,7 @@ func gather(p plan, indexes []*index.Index) findings {
 			best = append(best, answer)
 		}
 	}
-	found.candidates, found.Reading, found.termWeights = append(best, known.Items()...), g.search.Reading, g.search.Weights()
+	found.candidates, found.Reading, found.termWeights = slices.Concat(best, known.Items()), g.search.Reading, g.search.Weights()
 	return found
 }
 

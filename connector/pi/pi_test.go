@@ -170,7 +170,7 @@ func TestBadOptionsAreNamedAndWriteNothing(t *testing.T) {
 		"recallMode=Full":           "recallMode must be one of auto, minimal",
 		"installExtension=maybe":    "installExtension must be true or false",
 		"remnicDaemonUrl=host:4318": "remnicDaemonUrl must be an http or https URL",
-		"namespace= ":               "namespace must be text that is not blank",
+		"namespace=\t":              "namespace must be text that is not blank",
 	} {
 		m := newMachine(t)
 		key, value, _ := strings.Cut(option, "=")

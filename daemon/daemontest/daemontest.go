@@ -23,11 +23,11 @@ type Object = map[string]any
 type Daemon struct {
 	*daemon.Daemon
 	Config config.Config
-	t      testing.TB
+	t      *testing.T
 }
 
 // Start runs a daemon until the test ends. Each of adjust may change its settings.
-func Start(t testing.TB, adjust ...func(*config.Config)) *Daemon {
+func Start(t *testing.T, adjust ...func(*config.Config)) *Daemon {
 	t.Helper()
 	d := &Daemon{t: t, Config: config.Default(t.TempDir())}
 	d.Config.Port = 0

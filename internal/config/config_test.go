@@ -67,7 +67,7 @@ func TestABadValueNamesItsKeyAndOrigin(t *testing.T) {
 		`{"recallTopK": true}`: "recallTopK: must be a whole number", `{"recallEnabled": "maybe"}`: "recallEnabled: must be true or false", `{"port": `: "config.json: ",
 	} {
 		_, err := load(t, file, nil)
-		assert.ErrorContains(t, err, want)
+		require.ErrorContains(t, err, want)
 	}
 	_, err := load(t, "", map[string]string{"REMNIC_PORT": "http"})
 	assert.ErrorContains(t, err, "REMNIC_PORT: port: must be a whole number")

@@ -86,7 +86,7 @@ func TestPrivateSpans(t *testing.T) {
 		"nested":                {"<private>a<private>b</private>c</private>d", "[private]d"},
 		"two":                   {"<private>a</private> b <private>c</private>", "[private] b [private]"},
 		"escaped":               {`{"t":"a \u003cprivate\u003ex\u003c\/private\u003e b"}`, `{"t":"a [private] b"}`},
-		"misspelt closer":       {"a <private>x\n\ny</privte> b", "a [private] b"},
+		"misspelt closer":       {"a <private>x\n\ny</privat> b", "a [private] b"},
 		"closer lacks bracket":  {"a <private>x</private b", "a [private] b"},
 		"closer lacks slash":    {"a <private>x\n\ny<private> b", "a [private]"},
 		"unclosed":              {"a <private>x\n\ny", "a [private]"},

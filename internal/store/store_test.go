@@ -57,7 +57,7 @@ func TestParallelWritersAllSucceed(t *testing.T) {
 	})
 	// A refusal shares a commit with others, and must cost them nothing.
 	for range 50 {
-		d.Refusal(http.MethodPost, "/memories", api.StoreRequest{Where: shop, Content: "x", Supersedes: "mem-0"})
+		assert.Equal(t, "input_error", d.Refusal(http.MethodPost, "/memories", api.StoreRequest{Where: shop, Content: "x", Supersedes: "mem-0"}).Code)
 	}
 	clients.Wait()
 
