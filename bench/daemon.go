@@ -21,15 +21,17 @@ import (
 // daemon is the product, built from this checkout and run as its own process.
 type daemon struct {
 	instance.Record
-	scratch, home string
+	scratch, home, models string
+	// startup is how long "remnic daemon start" last took.
+	startup time.Duration
 }
 
-func newDaemon(ctx context.Context, home string) (*daemon, error) {
+func newDaemon(ctx context.Context, opts options) (*daemon, error) {
 	scratch, err := os.MkdirTemp("", "remnic-bench-")
 	if err != nil {
 		return nil, err
 	}
-	d := &daemon{scratch: scratch, home: cmp.Or(home, filepath.Join(scratch, "home"))}
+	d := &daemon{scratch: scratch, home: cmp.Or(opts.home, filepath.Join(scratch, "home")), models: cmp.Or(opts.models, filepath.Join(scratch, "no-models"))}
 	if output, err := exec.CommandContext(ctx, "go", "build", "-o", d.program(), "remnic/cmd/remnic").CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("go build: %w\n%s", err, output)
 	}
@@ -38,12 +40,21 @@ func newDaemon(ctx context.Context, home string) (*daemon, error) {
 
 func (d *daemon) program() string { return filepath.Join(d.scratch, "remnic") }
 
-func (d *daemon) restart(ctx context.Context) error {
-	command := exec.CommandContext(ctx, d.program(), "daemon", "restart")
-	command.Env = append(os.Environ(), "REMNIC_HOME="+d.home, "REMNIC_PORT=0", "TZ=UTC")
+// withoutReranker is a setting for restart.
+const withoutReranker = "REMNIC_RERANK_CANDIDATES=0"
+
+// restart starts a new daemon with the given environment variables.
+func (d *daemon) restart(ctx context.Context, settings ...string) error {
+	if _, err := instance.Stop(ctx, d.home); err != nil {
+		return err
+	}
+	command := exec.CommandContext(ctx, d.program(), "daemon", "start")
+	command.Env = slices.Concat(os.Environ(), []string{"REMNIC_HOME=" + d.home, "REMNIC_MODEL_DIR=" + d.models, "REMNIC_PORT=0", "TZ=UTC"}, settings)
+	started := time.Now()
 	if output, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, output)
 	}
+	d.startup = time.Since(started)
 	d.Record, _ = instance.Find(d.home)
 	return nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -20,6 +21,19 @@ const weightsPath = "recall/weights.json"
 type weightSet struct {
 	Signals map[string]float64 `json:"signals"`
 	Clues   map[string]float64 `json:"clues"`
+}
+
+// stage is an entry of the weights file, and the settings under which the daemon uses it.
+type stage struct {
+	name     string
+	settings []string
+}
+
+func stagesWith(models string) []stage {
+	if models == "" {
+		return []stage{{name: "words"}}
+	}
+	return []stage{{"words", []string{"REMNIC_MODEL_DIR=" + os.DevNull}}, {"meaning", []string{withoutReranker}}, {name: "reranker"}}
 }
 
 // setShares is each set's say in the ranking, whatever its size. Labels that
@@ -45,16 +59,18 @@ func fit(ctx context.Context, d *daemon, opts options) error {
 	if err != nil {
 		return err
 	}
-	set := file["words"]
-	asked, err := askAll(ctx, d, sets)
-	if err != nil {
-		return err
-	}
-	if err := fitRanking(asked, set.Signals); err != nil {
-		return err
-	}
-	if err := fitFloor(ctx, d, floorTrials, set.Clues); err != nil {
-		return err
+	for _, stage := range stagesWith(opts.models) {
+		fmt.Println(stage.name)
+		if err := d.restart(ctx, stage.settings...); err != nil {
+			return err
+		}
+		asked, err := askAll(ctx, d, sets)
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(fitRanking(asked, file[stage.name].Signals), fitFloor(ctx, d, floorTrials, file[stage.name].Clues)); err != nil {
+			return err
+		}
 	}
 	if data, err = json.Marshal(file, jsontext.WithIndent("  "), json.Deterministic(true)); err != nil {
 		return err

@@ -1,34 +1,40 @@
 // Command bench measures a real daemon through its public HTTP API.
 //
-//	go run ./bench [flags] [quality | fit]
+//	go run ./bench [flags] [quality | fit | speed]
 //
 // quality prints the measures of recall beside plain BM25. fit refits the ranker's
-// weights on the tuning cases.
+// weights on the tuning cases. speed times recall and observe beside SQLite FTS5,
+// and needs -tags sqlite_fts5.
 package main
 
 import (
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"os/signal"
-	"strings"
+
+	flag "github.com/spf13/pflag"
 )
 
 type options struct {
-	data string
-	sets []string
-	home string
+	data   string
+	sets   []string
+	home   string
+	models string
+	sizes  []int
 }
+
+var commands = map[string]func(context.Context, *daemon, options) error{"quality": quality, "fit": fit, "speed": speed}
 
 func main() {
 	var opts options
 	flag.StringVar(&opts.data, "data", "../shared/data", "the folder that holds the sets")
-	sets := flag.String("sets", "locomo,longmemeval,coding", "the sets to use")
+	flag.StringSliceVar(&opts.sets, "sets", []string{"locomo", "longmemeval", "coding"}, "the sets to use")
+	flag.IntSliceVar(&opts.sizes, "sizes", []int{1000, 100_000, 1_000_000}, "the numbers of messages at which to measure speed")
+	flag.StringVar(&opts.models, "models", "", "the folder that remnic models pull filled (default: no models)")
 	flag.StringVar(&opts.home, "home", "", "a daemon home to keep between runs (default: a temporary one)")
 	flag.Parse()
-	opts.sets = strings.Split(*sets, ",")
 
 	if err := run(cmp.Or(flag.Arg(0), "quality"), opts); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -39,11 +45,11 @@ func main() {
 func run(name string, opts options) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	command, ok := map[string]func(context.Context, *daemon, options) error{"quality": quality, "fit": fit}[name]
+	command, ok := commands[name]
 	if !ok {
-		return fmt.Errorf("unknown command %q; use quality or fit", name)
+		return fmt.Errorf("unknown command %q; use quality, fit or speed", name)
 	}
-	d, err := newDaemon(ctx, opts.home)
+	d, err := newDaemon(ctx, opts)
 	if err != nil {
 		return err
 	}

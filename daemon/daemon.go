@@ -15,8 +15,10 @@ import (
 	"time"
 
 	"remnic/internal/config"
+	"remnic/internal/embed"
 	"remnic/internal/index"
 	"remnic/internal/instance"
+	"remnic/internal/model"
 	"remnic/internal/store"
 	"remnic/internal/token"
 	"remnic/internal/version"
@@ -31,6 +33,8 @@ type Daemon struct {
 	config   config.Config
 	store    *store.Store
 	indexes  *index.Catalog
+	models   *model.Set
+	embedder *embed.Worker
 	warnings []string
 
 	stopped context.Context
@@ -68,16 +72,34 @@ func (d *Daemon) start(ctx context.Context) error {
 		slog.Warn(warning)
 	}
 
-	if d.store, err = store.Open(ctx, d.config.DatabaseFile()); err != nil {
+	if err := d.open(ctx); err != nil {
+		return err
+	}
+	if err := d.serve(ctx); err != nil {
+		return err
+	}
+	return claim.Publish(d.Record)
+}
+
+func (d *Daemon) open(ctx context.Context) (err error) {
+	cfg := d.config
+	endpoint := model.Endpoint{URL: cfg.EmbeddingURL, Model: cfg.EmbeddingModel, APIKey: cfg.EmbeddingAPIKey}
+	if d.models, err = model.Open(model.Options{Dir: cfg.ModelDir, Endpoint: endpoint}); err != nil {
+		return err
+	}
+	d.undo = append(d.undo, d.models.Close)
+
+	if d.store, err = store.Open(ctx, cfg.DatabaseFile()); err != nil {
 		return err
 	}
 	d.indexes = index.NewCatalog(d.store)
 	d.undo = append(d.undo, d.store.Close, func() error { d.indexes.Close(); return nil })
 
-	if err := d.serve(ctx); err != nil {
+	if d.embedder, err = embed.Start(ctx, d.store, d.indexes, d.models); err != nil {
 		return err
 	}
-	return claim.Publish(d.Record)
+	d.undo = append(d.undo, func() error { d.embedder.Close(); return nil })
+	return nil
 }
 
 func (d *Daemon) serve(ctx context.Context) error {

@@ -20,12 +20,16 @@ func (d *Daemon) health(ctx context.Context, _ scope.Caller, where api.Where) (a
 	// A count that fails shows up among the faults.
 	archive, _ := d.store.ArchiveStats(ctx, namespace)
 	memories, _ := d.store.CountMemories(ctx, store.MemoryFilter{Namespace: namespace, Status: api.StatusActive})
+	models, unembedded, fault := d.embedder.Status(ctx)
 	faults := d.store.Faults()
+	if fault != nil {
+		faults = append(faults, *fault)
+	}
 	return api.HealthReply{
 		OK: len(faults) == 0, Degraded: len(faults) > 0, Faults: faults, Warnings: d.warnings, Version: d.Version,
 		MemoryDir: d.config.Home, NamespacesEnabled: true, DefaultNamespace: api.DefaultNamespace, SearchBackend: "builtin",
 		Namespace: namespace, Memories: int64(memories), Messages: archive.TotalTurns, Sessions: archive.Sessions,
-		Pending: d.indexes.Pending(), StoreBytes: d.store.Bytes(), LastWriteAt: d.store.LastWrite(),
+		Models: models, Pending: d.indexes.Pending() + unembedded, StoreBytes: d.store.Bytes(), LastWriteAt: d.store.LastWrite(),
 	}, nil
 }
 

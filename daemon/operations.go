@@ -15,7 +15,7 @@ import (
 
 func (d *Daemon) operations() *operation.Set {
 	scopes := scope.NewResolver(d.store)
-	recaller := recall.NewService(d.store, d.indexes, d.config)
+	recaller := recall.NewService(d.store, d.indexes, d.embedder, d.models, d.config)
 	memories := memory.Service{Store: d.store}
 	archive := lcm.Service{Store: d.store, Indexes: d.indexes, Scopes: scopes}
 
@@ -36,6 +36,7 @@ func (d *Daemon) operations() *operation.Set {
 		Observe: operation.New(scopes, observe.Service{Store: d.store, Indexes: d.indexes}.Observe),
 
 		Recall:  operation.New(scopes, recaller.Recall),
+		Xray:    operation.New(scopes, recaller.Xray),
 		Explain: operation.New(scopes, recaller.Explain),
 
 		Save:           operation.New(scopes, memories.Save),

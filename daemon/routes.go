@@ -21,6 +21,8 @@ func (d *Daemon) routes(ops *operation.Set) http.Handler {
 	rest.Post("/observe", serve(ops.Observe))
 
 	rest.Post("/recall", serve(ops.Recall))
+	rest.Get("/recall/xray", serve(ops.Xray))
+	rest.Post("/recall/xray", serve(ops.Xray))
 	rest.Post("/recall/explain", serve(ops.Explain))
 
 	rest.Post("/memories", serve(ops.Save))

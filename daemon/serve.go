@@ -16,13 +16,16 @@ import (
 )
 
 // queryAliases are upstream's other names for fields in a query string.
-var queryAliases = map[string]string{"session": "sessionKey", "as_of": "asOf", "tag": "tags", "tag_match": "tagMatch"}
+var queryAliases = map[string]string{"session": "sessionKey", "q": "query", "as_of": "asOf", "tag": "tags", "tag_match": "tagMatch"}
 
 // fieldCodes are the fields whose faults have a code of their own in upstream's protocol.
 var fieldCodes = map[string]string{"asOf": "input_error"}
 
 // queryCodes are the same for the parameters of a GET.
-var queryCodes = map[string]string{"limit": "invalid_limit", "offset": "invalid_offset", "sort": "invalid_sort"}
+var queryCodes = map[string]string{
+	"limit": "invalid_limit", "offset": "invalid_offset", "sort": "invalid_sort",
+	"query": "missing_query", "budget": "invalid_budget", "disclosure": "invalid_disclosure",
+}
 
 // serve makes a route of an operation. Its request is the query string, then the body, then the path.
 func serve[Request, Reply any](op operation.Func[Request, Reply]) http.HandlerFunc {
@@ -50,7 +53,10 @@ func decode(r *http.Request, request any) error {
 	if r.URL.RawQuery != "" {
 		fields := map[string]any{}
 		for name, values := range r.URL.Query() {
-			fields[cmp.Or(queryAliases[name], name)] = strings.Join(values, ",")
+			fields[name] = strings.Join(values, ",")
+			if alias, ok := queryAliases[name]; ok {
+				fields[alias] = fields[name]
+			}
 		}
 		if err := api.DecodeLoose(fields, request); err != nil {
 			return err

@@ -18,9 +18,12 @@ type candidate struct {
 	voice  index.Voice
 	values values
 	// focus is the passage of text that matched.
-	focus    text.Span
-	text     string
-	position int
+	focus     text.Span
+	text      string
+	position  int
+	speaker   string
+	cause     int64
+	causeText string
 	// known marks what the agent already has; ownTurn, what it has because it was there.
 	known, ownTurn bool
 	// matched holds the query's terms that are in it or in what it responds to.
@@ -45,7 +48,7 @@ func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candida
 		if c.voice == index.VoiceMemory {
 			memorySeqs = append(memorySeqs, c.seq)
 		} else {
-			turnSeqs = append(turnSeqs, c.seq)
+			turnSeqs = append(turnSeqs, c.seq, c.cause)
 		}
 	}
 	memories, err := s.store.Memories(ctx, memorySeqs)
@@ -61,6 +64,7 @@ func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candida
 			c.MemorySummary, c.Kind, c.Source, c.SessionKey, c.text = m.Summary(), api.KindMemory, m.Label(), m.SessionKey, m.Content
 		} else if turn, ok := turns[c.seq]; ok {
 			c.fromTurn(turn)
+			c.causeText = turns[c.cause].Text
 		}
 	}
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.ID == "" }), nil
@@ -73,7 +77,7 @@ func (c *candidate) fromTurn(turn store.Turn) {
 		Created: turn.At, Updated: turn.At, Preview: text.Preview(turn.Text[c.focus.Start:]),
 	}
 	c.Kind, c.Source, c.Role, c.SessionKey, c.MessageID = turn.ResultKind(), turn.Source(), turn.Role, turn.SessionKey, turn.ClientID
-	c.text, c.position = turn.Text, turn.Position
+	c.text, c.position, c.speaker = turn.Text, turn.Position, turn.Speaker
 }
 
 // maxDisclosedBytes bounds the "whole" text of one result.

@@ -40,7 +40,8 @@ func explain(p plan, found findings, reply api.RecallReply, everything bool) *ap
 		SessionKey: reply.SessionKey, Namespace: reply.Namespace, Project: reply.Project, RecordedAt: reply.RecordedAt, TraceID: reply.TraceID,
 		QueryHash: hex.EncodeToString(hash[:]), QueryLen: text.Chars(reply.Query), PlannerMode: reply.PlannerMode, MemoryIDs: reply.MemoryIDs,
 		BudgetsApplied: reply.BudgetsApplied, LatencyMs: reply.LatencyMs, Skipped: found.skipped, Searched: found.searched,
-		Relevance: found.relevance, Clues: shares(clueNames[:], found.clues[:], p.weights.clues[:]),
+		RankedBy: found.weights.name, Expected: p.expected, Unranked: found.unranked,
+		Relevance: found.relevance, Clues: shares(clueNames[:], found.clues[:], found.weights.clues[:]),
 	}
 	for _, term := range found.Terms {
 		if !term.Guessed {
@@ -58,8 +59,8 @@ func explain(p plan, found findings, reply api.RecallReply, everything bool) *ap
 			}
 		}
 		e.Candidates = append(e.Candidates, api.Candidate{
-			ID: c.ID, Kind: c.Kind, Source: c.Source, SessionKey: c.SessionKey, MessageID: c.MessageID, Preview: c.Preview,
-			Score: c.Score, Signals: shares(signalNames[:], c.values[:], p.weights.signals[:]), LeftOut: c.leftOut,
+			ID: c.ID, Path: c.Path, Kind: c.Kind, Source: c.Source, SessionKey: c.SessionKey, MessageID: c.MessageID, Preview: c.Preview,
+			Score: c.Score, Signals: shares(signalNames[:], c.values[:], found.weights.signals[:]), LeftOut: c.leftOut,
 		})
 	}
 	return e

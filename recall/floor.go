@@ -22,10 +22,12 @@ const (
 	clueUnheardSize      // Their product: a word unknown to a large project says more.
 	cluePhrase
 	clueSpeaker
+	clueCloseness // How far the nearest vector stands out from the typical.
+	clueReranker  // The reranker's best score.
 	clueCount
 )
 
-var clueNames = [clueCount]string{"base", "matched", "asked", "unheard", "size", "unheardSize", "phrase", "speaker"}
+var clueNames = [clueCount]string{"base", "matched", "asked", "unheard", "size", "unheardSize", "phrase", "speaker", "closeness", "reranker"}
 
 const (
 	// The clues come from the best few candidates.
@@ -68,7 +70,7 @@ func judge(found findings) (v [clueCount]float64) {
 	heard, unheard := weightOf(slices.DeleteFunc(slices.Clone(found.Terms), elsewhere)), weightOf(slices.DeleteFunc(slices.Clone(found.Missing), elsewhere))
 
 	const slight = 0.1 // Keeps the logarithms finite.
-	v[clueBase] = 1
+	v[clueBase], v[clueCloseness], v[clueReranker] = 1, found.closeness, found.bestLogit/logitRange
 	v[clueMatched], v[clueAsked] = math.Log(slight+weightOf(best)/found.Rarest()), math.Log(slight+(heard+unheard)/found.Rarest())
 	v[clueUnheard] = unheard / (slight + heard + unheard)
 	v[clueSize] = math.Log10(1 + float64(min(found.Passages, 10_000))/100)
@@ -85,16 +87,15 @@ func weightOf(terms []index.QueryTerm) (sum float64) {
 
 // applyFloor says of each candidate that is not worth the agent's attention why it is not.
 func applyFloor(p plan, found findings) {
-	onlySteers := isSteering(p)
-	relevant := found.relevance >= minRelevance || onlySteers && len(p.periods) > 0 && p.traits.Has(text.Inquires)
+	relevant := found.relevance >= minRelevance || p.steers && len(p.periods) > 0 && p.traits.Has(text.Inquires)
 	best := math.Inf(-1)
 	for _, c := range found.candidates {
 		switch {
-		case c.ownTurn:
+		case c.ownTurn || c.leftOut != "":
 		case !relevant:
 			c.leftOut = offTopic
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
-		case onlySteers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
+		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
 		case c.Score < best-maxLag:
 			c.leftOut = lagging
@@ -120,10 +121,4 @@ func bringAnswer(candidates []*candidate) {
 		}
 		return
 	}
-}
-
-func isSteering(p plan) bool {
-	return !slices.ContainsFunc(p.terms, func(term index.QueryTerm) bool {
-		return !term.Guessed && !text.IsFiller(term.Term) && !text.IsSteering(term.Term) && !p.isDate(term)
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"remnic/internal/api"
+	"remnic/internal/embed"
 	"remnic/internal/index"
 	"remnic/internal/text"
 )
@@ -32,32 +33,43 @@ type part struct {
 	// inContext holds the caller's own messages that have not been compacted away.
 	inContext map[int32]bool
 	// named holds, for each speaker, how clearly the query is about them.
-	named []float64
+	named    []float64
+	meanings *index.Meanings
+	// sessionMeanings holds the best meaning in each session.
+	sessionMeanings map[int32]float64
 }
 
 // gatherer scores documents while a search holds the indexes still.
 type gatherer struct {
 	*plan
-	search *index.Search
-	parts  []*part
+	search       *index.Search
+	parts        []*part
+	weights      *weights
+	byMeaning    bool
+	meaningScale meaningScale
 	// The best scores among what may be recalled, and the weight of all terms, by which signals are scaled.
 	bestWords, bestSession, allTerms float64
 	newest                           api.Time
 }
 
 // gather returns the best candidates by all signals that need no text, best first.
-func gather(p plan, indexes []*index.Index) findings {
-	g := gatherer{plan: &p, search: index.Begin(indexes)}
+func gather(p plan, indexes []*index.Index, meaning embed.Meaning) findings {
+	g := gatherer{plan: &p, search: index.Begin(indexes), weights: fitted()[byWords], byMeaning: meaning.Vector != nil}
 	defer g.search.Close()
+	if g.byMeaning {
+		g.weights = fitted()[byMeaning]
+	}
 
-	found := findings{}
+	found := findings{weights: g.weights}
 	terms := slices.Clone(p.terms)
 	for _, matches := range g.search.Parts {
-		g.parts = append(g.parts, &part{matches, inContext(p, matches), namedSpeakers(terms, matches.Speakers)})
+		g.parts = append(g.parts, &part{Matches: matches, inContext: inContext(p, matches), named: namedSpeakers(terms, matches.Speakers)})
 		found.searched += len(matches.Docs)
 	}
 	g.search.Run(terms, trafficShare)
 	g.findScales()
+	g.compare(meaning)
+	found.closeness = max(0, g.meaningScale.best-g.meaningScale.typical) / (1.001 - g.meaningScale.typical)
 
 	fresh, known := index.NewBest[*candidate](p.topK+spareCandidates), index.NewBest[*candidate](maxKnown)
 	scored := map[int64]*candidate{}
@@ -77,6 +89,9 @@ func gather(p plan, indexes []*index.Index) findings {
 		}
 	}
 	found.candidates, found.Reading, found.termWeights = slices.Concat(best, known.Items()), g.search.Reading, g.search.Weights()
+	if p.expected != "" {
+		g.addExpected(&found)
+	}
 	return found
 }
 
@@ -136,35 +151,35 @@ func (g *gatherer) isKnown(at place) bool {
 	return at.part.inContext[at.doc] || g.excluded[at.part.Docs[at.doc].Key]
 }
 
-// seeds are the best documents by the signals that need no neighbours.
+// seeds are the best documents by their own words, and the best by their own meaning.
 func (g *gatherer) seeds() []place {
-	fresh, known := index.NewBest[place](max(minSeeds, g.topK+spareCandidates)), index.NewBest[place](maxKnown)
-	offer := func(at place) {
-		if !g.admits(at.part.Index, at.doc) {
-			return
-		}
-		score, seq := g.roughScore(at), at.part.Docs[at.doc].Seq
-		if !fresh.Wants(score) {
+	size := max(minSeeds, g.topK+spareCandidates)
+	byWords, byMeaning, known := index.NewBest[place](size), index.NewBest[place](size/2), index.NewBest[place](maxKnown)
+	offer := func(best *index.Best[place], at place, match float64) {
+		score := g.roughScore(at, match)
+		if !best.Wants(score) || !g.admits(at.part.Index, at.doc) {
 			return
 		}
 		if g.isKnown(at) {
-			known.Offer(at, score, seq)
-		} else {
-			fresh.Offer(at, score, seq)
+			best = known
 		}
+		best.Offer(at, score, at.part.Docs[at.doc].Seq)
 	}
 	for _, part := range g.parts {
 		for _, doc := range part.Found {
-			offer(place{part, doc})
+			offer(byWords, place{part, doc}, g.words(part, doc))
+		}
+		for _, doc := range part.meanings.Near {
+			offer(byMeaning, place{part, doc}, g.meaning(part, doc))
 		}
 		// "What did we do yesterday?" has a date and no telling word.
 		for doc := 0; doc < len(part.Docs) && len(g.periods) > 0; doc++ {
 			if d := &part.Docs[doc]; part.Hits[doc].AllTerms == 0 && d.Length > 0 && g.nearness(d.At) == 1 {
-				offer(place{part, int32(doc)})
+				offer(byWords, place{part, int32(doc)}, 0)
 			}
 		}
 	}
-	return append(fresh.Items(), known.Items()...)
+	return slices.Concat(byWords.Items(), byMeaning.Items(), known.Items())
 }
 
 // withNeighbours adds the speech around each seed, where an answer often is.

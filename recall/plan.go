@@ -26,8 +26,9 @@ type plan struct {
 	terms   []index.QueryTerm
 	traits  text.Traits
 	periods []period
+	// steers is set for a prompt that names no subject.
+	steers bool
 
-	weights      *weights
 	mode         string
 	topK         int
 	budgetChars  int
@@ -40,12 +41,14 @@ type plan struct {
 	tags          []string
 	allTags       bool
 	excluded      map[uint64]bool
+	// expected is the id of a document to explain, however it ranks.
+	expected string
 }
 
-func (s *Service) plan(sc scope.Scope, request api.RecallRequest) plan {
+func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed string) plan {
 	allowed := time.Duration(api.Or(request.DeadlineMs, s.config.RecallDeadlineMs)) * time.Millisecond
 	p := plan{
-		weights: fitted()["words"], scope: sc, mode: cmp.Or(request.Mode, api.ModeAuto), topK: api.Or(request.TopK, s.config.RecallTopK),
+		scope: sc, mode: cmp.Or(request.Mode, api.ModeAuto), topK: api.Or(request.TopK, s.config.RecallTopK),
 		budgetChars: api.Or(request.BudgetChars, s.config.RecallBudgetChars), budgetTokens: request.BudgetTokens,
 		deadline: time.Now().Add(time.Duration(float64(allowed) * (1 - workReserve))),
 		validAt:  cmp.Or(request.AsOf, api.Now()), asOf: request.AsOf,
@@ -63,17 +66,17 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest) plan {
 	}
 
 	p.query, _ = frame.Strip(request.Query)
-	p.query = redact.Text(p.query)
-	if len(p.query) > maxQueryBytes {
-		p.query = p.query[:maxQueryBytes/2] + "\n" + p.query[len(p.query)-maxQueryBytes/2:]
-	}
+	p.query = borrowed + text.Ends(redact.Text(p.query), maxQueryBytes)
 	p.terms, p.traits = index.Parse(p.query), text.TraitsOf(p.query)
 	p.periods = periodsIn(p.query, cmp.Or(request.Now, p.validAt).Local())
 	for i, term := range p.terms {
 		if p.isDate(term) {
 			p.terms[i].Emphasis *= accountedEmphasis
+		} else if term.Span.End < len(borrowed) {
+			p.terms[i].Emphasis *= borrowedEmphasis
 		}
 	}
+	p.steers = subjectsIn(slices.DeleteFunc(slices.Clone(p.terms), p.isDate)) == 0
 	return p
 }
 

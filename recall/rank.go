@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -43,28 +42,32 @@ func (g *gatherer) nearness(at api.Time) float64 {
 	return nearest
 }
 
-// own returns the signals that a document has by itself and that are cheap enough to find for every match.
-func (g *gatherer) own(at place) (words, session, date, speaker float64) {
+func (g *gatherer) words(p *part, doc int32) float64 {
+	return min(1, float64(p.hit(doc).Score)/g.bestWords)
+}
+
+func (g *gatherer) share(terms index.TermMask) float64 { return g.search.Weigh(terms) / g.allTerms }
+
+// setting returns the signals of where, when and by whom a document was said.
+func (g *gatherer) setting(at place) (session, date, speaker float64) {
 	doc := &at.part.Docs[at.doc]
-	words = float64(at.part.Hits[at.doc].Score) / g.bestWords
-	session = words // A memory is its own context.
 	if doc.Session != index.None {
-		session = float64(at.part.SessionScores[doc.Session]) / g.bestSession
+		session = min(1, float64(at.part.SessionScores[doc.Session])/g.bestSession)
 	}
 	if doc.Speaker != index.None {
 		speaker = at.part.named[doc.Speaker]
 	}
-	return words, session, g.nearness(doc.At), speaker
+	return session, g.nearness(doc.At), speaker
 }
 
-func (g *gatherer) roughScore(at place) float64 {
-	words, session, date, speaker := g.own(at)
-	score := words*(g.weights.signals[sigWords]+g.weights.signals[sigCoverage]) +
-		session*g.weights.signals[sigSession]/2 + date*g.weights.signals[sigDate] + speaker*g.weights.signals[sigSpeaker]/2
+// roughScore is cheap enough to find for every match. The setting counts for
+// less than it will, since a poor match is of no use as a seed wherever it is.
+func (g *gatherer) roughScore(at place, match float64) float64 {
 	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
-		score += words * g.weights.signals[sigMemory]
+		return 2 * match
 	}
-	return score
+	session, date, speaker := g.setting(at)
+	return match + 0.2*session + 0.8*date + 0.2*speaker
 }
 
 // candidate scores a document in its context.
@@ -73,10 +76,16 @@ func (g *gatherer) candidate(at place) *candidate {
 	focus := p.Focus(at.doc)
 	c := &candidate{seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
 	v := &c.values
-	words := func(doc int32) float64 { return min(1, float64(p.hit(doc).Score)/g.bestWords) }
-	share := func(terms index.TermMask) float64 { return g.search.Weigh(terms) / g.allTerms }
+	words := func(doc int32) float64 { return g.words(p, doc) }
+	share := g.share
 
-	v[sigWords], v[sigSession], v[sigDate], v[sigSpeaker] = g.own(at)
+	v[sigWords], v[sigMeaning], v[sigSessionMeaning] = words(at.doc), g.meaning(p, at.doc), p.sessionMeanings[doc.Session]
+	v[sigMeaning2] = v[sigMeaning] * v[sigMeaning]
+	v[sigSession], v[sigDate], v[sigSpeaker] = g.setting(at)
+	if near, ok := p.meanings.Of(at.doc); ok && v[sigMeaning] > v[sigWords] {
+		focus = p.Passages[near.Passage]
+		c.focus = focus.Span()
+	}
 	v[sigCoverage], v[sigWhole] = share(hit.Terms), share(hit.AllTerms&^hit.Terms)
 	v[sigRecent] = math.Exp2(-float64(g.newest-doc.At) / float64(recentHalfLife.Milliseconds()))
 	v[sigSubstance] = math.Log1p(float64(min(doc.Length, 40))) / math.Log1p(40)
@@ -87,6 +96,7 @@ func (g *gatherer) candidate(at place) *candidate {
 	case doc.Voice == index.VoiceMemory:
 		// A memory is its own context, and of substance however short.
 		v[sigSession], v[sigMemory], v[sigSubstance] = v[sigCoverage], v[sigCoverage], 1
+		v[sigSessionMeaning] = v[sigMeaning]
 	case doc.Voice == index.VoiceSummary:
 		v[sigSummary] = v[sigCoverage]
 	case focus.Tier == index.Traffic:
@@ -104,12 +114,16 @@ func (g *gatherer) candidate(at place) *candidate {
 			}
 		}
 		if cause != index.None && p.Docs[cause].Traits.Has(text.Asks) {
-			v[sigReply] = words(cause)
+			v[sigReply], v[sigReplyMeaning] = words(cause), g.meaning(p, cause)
 		}
 		if around.before == index.None {
 			v[sigOpening] = 1
 		}
 		context |= p.hit(cause).Terms
+		if cause != index.None {
+			c.cause = p.Docs[cause].Seq
+		}
+		v[sigCauseMeaning], v[sigAfterMeaning], v[sigEarlierMeaning] = g.meaning(p, cause), g.meaning(p, around.after), g.meaning(p, around.before2)
 		nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
 		v[sigCause], v[sigNearby] = share(context&^hit.AllTerms), share(nearby&^context&^hit.AllTerms)
 		v[sigEarlier], v[sigAnswered] = words(around.before2), words(doc.Answer)
@@ -138,8 +152,8 @@ func (g *gatherer) manner(doc *index.Doc, v *values) {
 	v[sigSelf] = flag(doc.Voice == index.VoiceUser && doc.Traits.Has(text.FirstPerson) && g.traits.Has(text.FirstPerson) && !g.traits.Has(text.SecondPerson))
 }
 
-// rankByText adds the signal that needs a candidate's text, and sorts by the final score.
-func rankByText(p plan, found findings) {
+// addPhrases sets the one signal of words that needs a candidate's text.
+func addPhrases(p plan, found findings) {
 	phrases, total := map[text.Term]float64{}, 0.0
 	eachPhrase(text.Tokens(p.query), 1, func(first, second text.Term) {
 		if weight := min(found.termWeights[first], found.termWeights[second]); phrases[text.Pair(first, second)] == 0 {
@@ -161,9 +175,7 @@ func rankByText(p plan, found findings) {
 				}
 			}
 		})
-		c.Score = p.weights.score(&c.values)
 	}
-	slices.SortStableFunc(found.candidates, func(x, y *candidate) int { return cmp.Compare(y.Score, x.Score) })
 }
 
 // eachPhrase visits each two words that stand within reach of each other, stop words aside.

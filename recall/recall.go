@@ -9,7 +9,6 @@ package recall
 import (
 	"cmp"
 	"context"
-	"math"
 	"time"
 
 	"github.com/google/uuid"
@@ -17,7 +16,9 @@ import (
 
 	"remnic/internal/api"
 	"remnic/internal/config"
+	"remnic/internal/embed"
 	"remnic/internal/index"
+	"remnic/internal/model"
 	"remnic/internal/scope"
 	"remnic/internal/store"
 	"remnic/internal/text"
@@ -25,22 +26,29 @@ import (
 
 // Service recalls, and remembers its latest recalls so that it can explain them.
 type Service struct {
-	store   *store.Store
-	indexes *index.Catalog
-	config  config.Config
-	traces  *lru.Cache[traceKey, *api.Explanation]
+	store    *store.Store
+	indexes  *index.Catalog
+	embedder *embed.Worker
+	models   *model.Set
+	config   config.Config
+	traces   *lru.Cache[traceKey, *api.Explanation]
 }
 
 // NewService makes a Service whose defaults come from cfg.
-func NewService(s *store.Store, indexes *index.Catalog, cfg config.Config) *Service {
+func NewService(s *store.Store, indexes *index.Catalog, embedder *embed.Worker, models *model.Set, cfg config.Config) *Service {
 	traces, _ := lru.New[traceKey, *api.Explanation](maxTraces)
-	return &Service{store: s, indexes: indexes, config: cfg, traces: traces}
+	return &Service{store: s, indexes: indexes, embedder: embedder, models: models, config: cfg, traces: traces}
 }
 
 // Warm starts loading what a recall in this scope will need.
 func (s *Service) Warm(sc scope.Scope) {
 	s.indexes.Warm(sourcesOf(sc, false))
-	go text.WarmCounter()
+	go func() {
+		text.WarmCounter()
+		ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+		defer cancel()
+		_ = s.models.Warm(ctx) // The recall that needs a model reports its fault.
+	}()
 }
 
 func sourcesOf(sc scope.Scope, memoriesOnly bool) []index.Name {
@@ -53,11 +61,28 @@ func sourcesOf(sc scope.Scope, memoriesOnly bool) []index.Name {
 
 // Recall finds what bears on a prompt.
 func (s *Service) Recall(ctx context.Context, sc scope.Scope, request api.RecallRequest) (api.RecallReply, error) {
+	reply, explanation, err := s.recall(ctx, sc, request, "")
+	if err != nil {
+		return reply, err
+	}
+	s.keep(sc, explanation)
+	if request.IncludeDebug {
+		reply.Debug = explanation
+	}
+	return reply, nil
+}
+
+func (s *Service) recall(ctx context.Context, sc scope.Scope, request api.RecallRequest, expected string) (api.RecallReply, *api.Explanation, error) {
 	started := time.Now()
-	p := s.plan(sc, request)
+	borrowed, err := s.borrowed(ctx, sc, request.Query)
+	if err != nil {
+		return api.RecallReply{}, nil, err
+	}
+	p := s.plan(sc, request, borrowed)
+	p.expected = expected
 	found, err := s.find(ctx, p)
 	if err != nil {
-		return api.RecallReply{}, err
+		return api.RecallReply{}, nil, err
 	}
 	packed := pack(p, found)
 
@@ -73,18 +98,13 @@ func (s *Service) Recall(ctx context.Context, sc scope.Scope, request api.Recall
 	}
 	reply.Results, reply.SourcesUsed = disclose(packed.results, reply.Disclosure)
 	reply.LatencyMs = float64(time.Since(started).Microseconds()) / 1000
-	explanation := explain(p, found, reply, request.IncludeDebug)
-	s.keep(sc, explanation)
-	if request.IncludeDebug {
-		reply.Debug = explanation
-	}
-	return reply, nil
+	return reply, explain(p, found, reply, request.IncludeDebug), nil
 }
 
 // SearchMemories ranks memories alone, with no floor.
 func (s *Service) SearchMemories(ctx context.Context, sc scope.Scope, request api.MemorySearchRequest) (api.MemorySearchReply, error) {
 	const defaultResults = 8
-	p := s.plan(sc, api.RecallRequest{Query: request.Query})
+	p := s.plan(sc, api.RecallRequest{Query: request.Query}, "")
 	p.mode, p.topK, p.memoriesOnly = api.ModeFull, api.Or(request.MaxResults, defaultResults), true
 	found, err := s.find(ctx, p)
 	reply := api.MemorySearchReply{Query: request.Query, Namespace: sc.Namespace, Partial: len(found.skipped) > 0}
@@ -95,39 +115,4 @@ func (s *Service) SearchMemories(ctx context.Context, sc scope.Scope, request ap
 	}
 	reply.Count = len(reply.Results)
 	return reply, err
-}
-
-// findings are the ranked candidates of one recall, with their text.
-type findings struct {
-	candidates []*candidate
-	index.Reading
-	termWeights map[text.Term]float64
-	searched    int
-	relevance   float64
-	clues       [clueCount]float64
-	// skipped says what was left undone, for time or for a fault.
-	skipped []string
-}
-
-func (s *Service) find(ctx context.Context, p plan) (found findings, err error) {
-	if p.mode == api.ModeNoRecall || p.topK == 0 {
-		return found, nil
-	}
-	inTime, cancel := context.WithDeadline(ctx, p.deadline)
-	defer cancel()
-	indexes, complete, err := s.indexes.Open(inTime, sourcesOf(p.scope, p.memoriesOnly))
-	if err != nil {
-		return found, err
-	}
-	found = gather(p, indexes)
-	if !complete {
-		found.skipped = append(found.skipped, "the index was still loading, so newer text was not searched")
-	}
-	if found.candidates, err = s.read(ctx, found.candidates); err != nil {
-		return findings{}, err
-	}
-	rankByText(p, found)
-	found.clues = judge(found)
-	found.relevance = 1 / (1 + math.Exp(-dot(found.clues[:], p.weights.clues[:])))
-	return found, nil
 }

@@ -20,6 +20,19 @@ const (
 	sigNearby   // The share that the two messages on each side add.
 	sigSession  // BM25 of its whole session, over the best of any.
 
+	// The same by meaning: the cosine of its nearest passage, from the typical to the best of any.
+	sigMeaning
+	sigMeaning2
+	sigCauseMeaning
+	sigReplyMeaning
+	sigAfterMeaning
+	sigEarlierMeaning
+	sigSessionMeaning
+
+	// The cross-encoder's score, above the median of those that it read, and whether it read this one.
+	sigReranker
+	sigReranked
+
 	// Whether it fits the time and the person that the query names.
 	sigDate
 	sigSpeaker
@@ -43,6 +56,7 @@ const (
 var signalNames = [signalCount]string{
 	"words", "coverage", "whole", "phrase",
 	"cause", "reply", "prompt", "answered", "earlier", "nearby", "session",
+	"meaning", "meaning2", "causeMeaning", "replyMeaning", "afterMeaning", "earlierMeaning", "sessionMeaning", "reranker", "reranked",
 	"date", "speaker", "self",
 	"substance", "sprawl", "opening", "conclusion", "user",
 	"recent", "memory", "summary", "tool", "exact",

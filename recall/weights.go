@@ -16,6 +16,13 @@ import (
 //go:embed weights.json
 var weightsFile []byte
 
+// Each stage that runs has weights of its own, fitted with the stages before it.
+const (
+	byWords    = "words"
+	byMeaning  = "meaning"
+	byReranker = "reranker"
+)
+
 // weights turn signals into a score, and clues into the odds that anything is relevant.
 type weights struct {
 	name    string

@@ -57,6 +57,7 @@ func rootCommand() *cobra.Command {
 		statusCommand(app),
 		rememberCommand(app),
 		queryCommand(app),
+		xrayCommand(app),
 		searchCommand(app),
 		memoriesCommand(app),
 		mcpCommand(app),

@@ -14,11 +14,10 @@ func queryCommand(app *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "query TEXT...", Short: "Show what an agent would be told for a prompt", Args: cobra.MinimumNArgs(1),
 		Example: `  remnic query --explain "when do we release?"`,
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if request.Query, err = textOf(cmd, args); err != nil {
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := readRecall(cmd, args, &request); err != nil {
 				return err
 			}
-			request.TopK, request.BudgetChars = given(cmd, "top-k", cmd.Flags().GetInt), given(cmd, "budget", cmd.Flags().GetInt)
 			return ask(app, cmd, http.MethodPost, "/recall", func(where api.Where) any { request.Where = where; return request },
 				func(reply api.RecallReply) string {
 					if reply.Debug == nil {
@@ -28,10 +27,22 @@ func queryCommand(app *app) *cobra.Command {
 				})
 		},
 	}
+	addRecallFlags(cmd)
+	cmd.Flags().BoolVar(&request.IncludeDebug, "explain", false, "show the scores, and what was left out and why")
+	return cmd
+}
+
+func addRecallFlags(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	flags.BoolVar(&request.IncludeDebug, "explain", false, "show the scores, and what was left out and why")
-	flags.StringVar(&request.Mode, "mode", "", "auto (default), full or minimal")
+	flags.String("mode", "", "auto (default), full or minimal")
 	flags.Int("top-k", 0, "the most results (default: the recallTopK setting)")
 	flags.Int("budget", 0, "the most characters (default: the recallBudgetChars setting)")
-	return cmd
+}
+
+func readRecall(cmd *cobra.Command, args []string, request *api.RecallRequest) (err error) {
+	flags := cmd.Flags()
+	request.Mode = api.Or(given(cmd, "mode", flags.GetString), "")
+	request.TopK, request.BudgetChars = given(cmd, "top-k", flags.GetInt), given(cmd, "budget", flags.GetInt)
+	request.Query, err = textOf(cmd, args)
+	return err
 }

@@ -60,7 +60,11 @@ func (s status) write(rows io.Writer) {
 	if h.LastWriteAt != 0 {
 		fmt.Fprintf(rows, "Last write\t%s\n", humanize.Time(h.LastWriteAt.Local()))
 	}
-	fmt.Fprintln(rows, "Recall\tby words, with no model")
+	if h.Models {
+		fmt.Fprintln(rows, "Recall\tby words and by meaning")
+	} else {
+		fmt.Fprintln(rows, "Recall\tby words alone; to add meaning, run: remnic models pull")
+	}
 	fmt.Fprintf(rows, "Pending\t%s\n", humanize.Comma(int64(h.Pending)))
 	for _, fault := range h.Faults {
 		fmt.Fprintf(rows, "FAULT\t%s (began %s)\n", fault.Message, humanize.Time(fault.Since.Local()))

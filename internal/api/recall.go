@@ -116,12 +116,18 @@ type Explanation struct {
 	// Relevance is the chance, judged from the Clues, that the best candidates bear on the prompt at all.
 	Relevance float64  `json:"relevance"`
 	Clues     []Signal `json:"clues"`
+	// RankedBy is the last stage that ran: words, meaning or reranker.
+	RankedBy string `json:"rankedBy"`
+	// Expected is the id that was asked about. It is among the Candidates unless Unranked says why not.
+	Expected string `json:"expected,omitempty"`
+	Unranked string `json:"unranked,omitempty"`
 }
 
 // Candidate is something that was scored. Its score is the sum of its signals'
 // shares. LeftOut is empty for what the context holds.
 type Candidate struct {
 	ID         string   `json:"id"`
+	Path       string   `json:"path"`
 	Kind       string   `json:"kind"`
 	Source     string   `json:"source"`
 	SessionKey string   `json:"sessionKey,omitempty"`

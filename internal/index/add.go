@@ -17,7 +17,7 @@ func (ix *Index) addTurn(turn store.Turn, a analysis) {
 	}
 	session := &ix.Sessions[at]
 
-	id, known := ix.docOfMessage(turn)
+	id, known := ix.docOf(turn.MessageSeq)
 	if !known {
 		id = ix.addDoc(Doc{
 			Seq: turn.Seq, Key: KeyOf(turn.PublicID()), At: turn.At, Session: at,
@@ -32,15 +32,12 @@ func (ix *Index) addTurn(turn store.Turn, a analysis) {
 	ix.link(session, id)
 }
 
-// docOfMessage finds the document of a message that an earlier turn brought in.
-func (ix *Index) docOfMessage(turn store.Turn) (int32, bool) {
-	if turn.MessageSeq == turn.Seq {
-		return None, false
-	}
-	if at, ok := slices.BinarySearchFunc(ix.Docs, turn.MessageSeq, func(doc Doc, seq int64) int { return cmp.Compare(doc.Seq, seq) }); ok {
+// docOf finds the document of a memory's Seq or a turn's MessageSeq.
+func (ix *Index) docOf(seq int64) (int32, bool) {
+	if at, ok := slices.BinarySearchFunc(ix.Docs, seq, func(doc Doc, seq int64) int { return cmp.Compare(doc.Seq, seq) }); ok {
 		return int32(at), true
 	}
-	id, ok := ix.visitors[turn.MessageSeq]
+	id, ok := ix.visitors[seq]
 	return id, ok
 }
 
@@ -126,7 +123,7 @@ func (ix *Index) bury(id int32) {
 
 func (ix *Index) addDoc(doc Doc, a analysis) int32 {
 	id := int32(len(ix.Docs))
-	doc.Next, doc.Answer, doc.FirstPassage, doc.Length, doc.Traits = None, None, None, a.length, a.traits
+	doc.Next, doc.Answer, doc.FirstPassage, doc.FirstVector, doc.Length, doc.Traits = None, None, None, None, a.length, a.traits
 	if len(a.passages) > 0 {
 		doc.FirstPassage = int32(len(ix.Passages))
 	}

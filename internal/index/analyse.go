@@ -50,6 +50,24 @@ func (an *analyser) analyse(kind store.Kind, s string) analysis {
 	return a
 }
 
+func analyseTurn(an *analyser, turn store.Turn) analysis { return an.analyse(turn.Kind, turn.Text) }
+
+// TextOf is a memory with its tags and entity, which are searched as part of its last passage.
+func TextOf(m store.Memory) string {
+	return strings.TrimSpace(m.Content + " " + m.EntityRef + " " + strings.Join(m.Tags, " "))
+}
+
+func (ix *Index) analyseMemory(an *analyser, m store.Memory) (a analysis) {
+	if ix.holds(m) {
+		a = an.analyse(store.Speech, TextOf(m))
+	}
+	for i := range a.passages {
+		span := &a.passages[i].span
+		span.Start, span.End = min(span.Start, len(m.Content)), min(span.End, len(m.Content))
+	}
+	return a
+}
+
 // addCalls parts an assistant's speech from the lines that describe its calls.
 func (an *analyser) addCalls(a *analysis, s string) {
 	speech, at := 0, 0

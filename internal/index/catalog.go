@@ -56,8 +56,7 @@ type follower struct {
 	index    *Index
 	memories bool
 	idle     *time.Timer
-	// seen is the store's sequence up to which the index is complete.
-	seen int64
+	seen     progress
 	// running is the catch-up under way, if any.
 	running *catchUp
 }
@@ -142,6 +141,16 @@ func (c *Catalog) start(names []Name, target int64) []*follower {
 	return followers
 }
 
+// DropAll forgets every index, for when what they were derived from is gone.
+func (c *Catalog) DropAll() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, f := range c.loaded {
+		f.idle.Stop()
+	}
+	clear(c.loaded)
+}
+
 func (c *Catalog) drop(k key) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -169,7 +178,7 @@ func (c *Catalog) await(ctx context.Context, f *follower, target int64) error {
 
 // follow returns the catch-up that brings f nearer to target, or nil if it is there.
 func (c *Catalog) follow(f *follower, target int64) *catchUp {
-	if f.seen >= target {
+	if f.seen.vectors >= target {
 		return nil
 	}
 	if f.running == nil {

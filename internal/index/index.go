@@ -14,6 +14,7 @@ import (
 	"remnic/internal/api"
 	"remnic/internal/store"
 	"remnic/internal/text"
+	"remnic/internal/vector"
 )
 
 // None stands for a missing document, session or passage.
@@ -42,8 +43,8 @@ type Doc struct {
 	// Prev and Next are the nearest speech in the session. Prompt is the user's
 	// message that began the exchange, and a prompt's Answer is its last reply.
 	Prev, Next, Prompt, Answer int32
-	// FirstPassage is None for a document with no terms.
-	FirstPassage int32
+	// FirstPassage is None for a document with no terms, and FirstVector until it is embedded.
+	FirstPassage, FirstVector int32
 	// Length counts the terms of its prose.
 	Length  int32
 	Speaker int32
@@ -120,6 +121,9 @@ type Index struct {
 	mu       sync.RWMutex
 	serial   uint64
 	postings [tiers]postings
+	vectors  vector.Table
+	// embedded holds the passage of each vector.
+	embedded []int32
 	sessions map[int64]int32
 	speakers map[string]int32
 	// visitors holds the messages whose first turn is in another project.

@@ -21,6 +21,7 @@ type Set struct {
 	Observe  Func[api.ObserveRequest, api.ObserveReply]
 
 	Recall  Func[api.RecallRequest, api.RecallReply]
+	Xray    Func[api.XrayRequest, api.XrayReply]
 	Explain Func[api.Where, api.ExplainReply]
 
 	Save           Func[api.StoreRequest, api.StoreReply]

@@ -16,6 +16,7 @@ import (
 const (
 	partialNote  = "The search was cut short, so there may be more; try again in a moment."
 	redactedNote = " A secret or private span was removed first."
+	switchedOff  = "Recall is switched off."
 	noSuchMemory = "There is no such memory here."
 )
 
@@ -31,7 +32,7 @@ func found(framed string, partial bool, nothing string) string {
 func Recall(reply api.RecallReply) string {
 	switch {
 	case reply.PlannerMode == api.ModeNoRecall:
-		return "Recall is switched off."
+		return switchedOff
 	case reply.Context == "" && reply.Count > 0:
 		return "There are matches, but none fits the budget."
 	}

@@ -43,10 +43,7 @@ func (f *faults) raise(area string, cause error, retry func(context.Context) err
 		slog.Error("store fault", "area", area, "error", cause)
 		f.current = append(f.current, fault{api.Fault{Area: area, Message: failure.Message, Since: api.Now()}, retry})
 	}
-	select {
-	case f.raised <- struct{}{}:
-	default:
-	}
+	notify(f.raised)
 	return failure
 }
 

@@ -173,8 +173,10 @@ func (tx *Tx) SaveMemory(ctx context.Context, m *Memory, event api.Event) error 
 	if err := tx.SaveProject(ctx, &m.Project); err != nil {
 		return err
 	}
-	if err := tx.exec(ctx, `DELETE FROM memories WHERE seq = $1`, m.Seq); err != nil {
-		return err
+	for _, outdated := range []string{`DELETE FROM memories WHERE seq = $1`, `DELETE FROM vectors WHERE source = $1`} {
+		if err := tx.exec(ctx, outdated, m.Seq); err != nil {
+			return err
+		}
 	}
 	m.Seq = tx.next()
 	plain := folded(m.Content)

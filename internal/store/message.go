@@ -65,6 +65,14 @@ func (m Message) Source() string {
 	}
 }
 
+// Attributed is text as a model reads it, which needs to know whom "I" means.
+func Attributed(speaker, text string) string {
+	if speaker == "" {
+		return text
+	}
+	return speaker + ": " + text
+}
+
 // NewMessage is a message on its way in.
 type NewMessage struct {
 	Message
@@ -81,6 +89,7 @@ type Turn struct {
 	Seq int64
 	// MessageSeq is the Seq of the message's first turn, in any session.
 	MessageSeq int64
+	ProjectID  int64
 	SessionID  int64
 	SessionKey string
 	Position   int
@@ -150,14 +159,14 @@ func (r Reader) Utterances(ctx context.Context, s Session, from, to int) ([]Utte
 }
 
 const selectTurns = `
-	SELECT t.seq, t.message_id, t.session_id, s.key, t.position,
+	SELECT t.seq, t.message_id, t.project_id, t.session_id, s.key, t.position,
 		m.identity, m.kind, m.role, m.speaker, m.tool, m.client_id, m.said_at, c.compressed, c.body
 	FROM turns t JOIN sessions s ON s.id = t.session_id JOIN messages m ON m.id = t.message_id JOIN contents c ON c.id = m.content_id `
 
 func scanTurn(rows *sql.Rows, t *Turn) (err error) {
 	var identity, body sql.RawBytes
 	var compressed bool
-	if err := rows.Scan(&t.Seq, &t.MessageSeq, &t.SessionID, &t.SessionKey, &t.Position,
+	if err := rows.Scan(&t.Seq, &t.MessageSeq, &t.ProjectID, &t.SessionID, &t.SessionKey, &t.Position,
 		&identity, (*string)(&t.Kind), &t.Role, &t.Speaker, &t.Tool, &t.ClientID, (*int64)(&t.At), &compressed, &body); err != nil {
 		return err
 	}
@@ -174,4 +183,10 @@ func (r Reader) TurnsAfter(ctx context.Context, project Project, seq int64, limi
 // Turns fetches turns by their Seq.
 func (r Reader) Turns(ctx context.Context, seqs []int64) (map[int64]Turn, error) {
 	return bySeq(ctx, r, scanTurn, func(t Turn) int64 { return t.Seq }, selectTurns+`WHERE t.seq IN `, seqs)
+}
+
+// LastPrompts lists what the user last said in a session while it was about project, newest first.
+func (r Reader) LastPrompts(ctx context.Context, s Session, project Project, limit int) ([]Turn, error) {
+	return all(ctx, r, scanTurn, selectTurns+`WHERE t.session_id = $1 AND t.project_id = $2 AND m.role = $3 ORDER BY t.position DESC LIMIT $4`,
+		s.ID, project.ID, User, limit)
 }

@@ -121,6 +121,22 @@ CREATE TABLE memory_events (
 );
 CREATE INDEX events_of_memory ON memory_events (namespace, memory_id, seq);
 
+CREATE TABLE embedding (model TEXT NOT NULL, background BLOB, turns BIGINT NOT NULL, memories BIGINT NOT NULL);
+INSERT INTO embedding VALUES ('', NULL, 0, 0);
+
+-- source is a message's id or a memory's seq.
+CREATE TABLE vectors (
+	seq        INTEGER PRIMARY KEY,
+	project_id BIGINT NOT NULL REFERENCES projects,
+	of_memory  BOOLEAN NOT NULL,
+	source     BIGINT NOT NULL,
+	text_hash  BLOB NOT NULL,
+	data       BLOB NOT NULL,
+	UNIQUE (source, project_id)
+);
+CREATE INDEX vectors_of_project ON vectors (project_id, of_memory, seq);
+CREATE INDEX vectors_by_text ON vectors (text_hash);
+
 CREATE TABLE receipts (
 	key       BLOB PRIMARY KEY,
 	payload   BLOB NOT NULL,

@@ -124,7 +124,15 @@ func (s *Store) commit(ctx context.Context, group []write, outcomes []error) (er
 	}
 	s.seq.Store(tx.seq)
 	s.lastWrite.Store(int64(now))
+	notify(s.changed)
 	return nil
+}
+
+func notify(signal chan<- struct{}) {
+	select {
+	case signal <- struct{}{}:
+	default:
+	}
 }
 
 func (s *Store) probeWrite(ctx context.Context) error {

@@ -108,6 +108,14 @@ func densest(s string, within Span, size int, weights map[Term]float64) Span {
 	return best
 }
 
+// Ends returns s, without its middle if it is longer than size bytes.
+func Ends(s string, size int) string {
+	if len(s) <= size {
+		return s
+	}
+	return strings.ToValidUTF8(s[:size/2]+"\n"+s[len(s)-size/2:], "")
+}
+
 // Preview is s on one line, in at most 180 characters.
 func Preview(s string) string {
 	const length = 180

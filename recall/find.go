@@ -1,0 +1,95 @@
+package recall
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"time"
+
+	"remnic/internal/api"
+	"remnic/internal/embed"
+	"remnic/internal/index"
+	"remnic/internal/text"
+)
+
+// The embedder reads only so much, and a long prompt's point is at one of its ends.
+const embeddedQueryBytes = 500
+
+// findings are the ranked candidates of one recall, with their text.
+type findings struct {
+	index.Reading
+	candidates  []*candidate
+	termWeights map[text.Term]float64
+	// weights are those for the stages that ran.
+	weights  *weights
+	searched int
+	// closeness is how far the nearest vector stands out, and bestLogit the reranker's highest score.
+	closeness, bestLogit float64
+	clues                [clueCount]float64
+	relevance            float64
+	// skipped says what was left undone, for time or for a fault.
+	skipped []string
+	// unranked says why the expected document is no candidate.
+	unranked string
+}
+
+// find runs the stages under one deadline. A stage that is late or fails is left out, and the reply says so.
+func (s *Service) find(ctx context.Context, p plan) (found findings, err error) {
+	if p.mode == api.ModeNoRecall || p.topK == 0 {
+		return findings{weights: fitted()[byWords], unranked: "nothing was asked for"}, nil
+	}
+	inTime, cancel := context.WithDeadline(ctx, p.deadline)
+	defer cancel()
+	sources := sourcesOf(p.scope, p.memoriesOnly)
+	s.indexes.Warm(sources)
+	// Indexes are opened after this, so that they cannot hold the vectors of an earlier model.
+	meaning, embedErr := s.embed(inTime, p)
+	indexes, complete, err := s.indexes.Open(inTime, sources)
+	if err != nil {
+		return found, err
+	}
+	found = gather(p, indexes, meaning)
+	found.skip("matching by meaning", embedErr)
+	if !complete {
+		found.skip("the newest text, which is still being loaded,", context.DeadlineExceeded)
+	}
+	if found.candidates, err = s.read(ctx, found.candidates); err != nil {
+		return findings{}, err
+	}
+	addPhrases(p, found)
+	found.sort()
+	if reranker := s.models.Reranker(); reranker != nil && meaning.Vector != nil {
+		found.skip("reranking", rerank(inTime, reranker, s.config.RerankCandidates, p, &found))
+	}
+	found.clues = judge(found)
+	found.relevance = 1 / (1 + math.Exp(-dot(found.clues[:], found.weights.clues[:])))
+	return found, ctx.Err()
+}
+
+// embed gets half of the time, so that a slow embedder leaves some for the words.
+func (s *Service) embed(ctx context.Context, p plan) (embed.Meaning, error) {
+	if p.mode == api.ModeMinimal || p.hasFloor() && p.steers || len(p.terms) == 0 {
+		return embed.Meaning{}, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Until(p.deadline)/2)
+	defer cancel()
+	return s.embedder.Query(ctx, text.Ends(p.query, embeddedQueryBytes))
+}
+
+func (f *findings) skip(stage string, err error) {
+	if errors.Is(err, context.DeadlineExceeded) {
+		f.skipped = append(f.skipped, stage+" was skipped for time")
+	} else if err != nil {
+		f.skipped = append(f.skipped, stage+" failed: "+err.Error())
+	}
+}
+
+// sort scores the candidates afresh, and puts the best first.
+func (f *findings) sort() {
+	for _, c := range f.candidates {
+		c.Score = f.weights.score(&c.values)
+	}
+	slices.SortStableFunc(f.candidates, func(x, y *candidate) int { return cmp.Compare(y.Score, x.Score) })
+}

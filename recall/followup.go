@@ -1,0 +1,45 @@
+package recall
+
+import (
+	"context"
+	"regexp"
+	"strings"
+
+	"remnic/internal/index"
+	"remnic/internal/scope"
+	"remnic/internal/text"
+)
+
+const (
+	// A follow-up names at most this many subjects of its own.
+	maxFollowUpSubjects = 2
+	maxBorrowedBytes    = 300
+	borrowedEmphasis    = 0.6
+)
+
+var continuation = regexp.MustCompile(`(?is)^\s*(and|or|but|also|why|what about|how about)\b.{0,80}\?\s*$`)
+
+// borrowed returns the earlier prompt that a question such as "and the other one?" leans on, or "".
+func (s *Service) borrowed(ctx context.Context, sc scope.Scope, query string) (string, error) {
+	if sc.Session.Turns == 0 || !continuation.MatchString(query) || subjectsIn(index.Parse(query)) > maxFollowUpSubjects {
+		return "", nil
+	}
+	// The follow-up itself, and others before it, may be archived already.
+	prompts, err := s.store.LastPrompts(ctx, sc.Session, sc.Project, 3)
+	for _, prompt := range prompts {
+		if !continuation.MatchString(prompt.Text) && subjectsIn(index.Parse(prompt.Text)) > 0 {
+			return text.Ends(strings.TrimSpace(prompt.Text), maxBorrowedBytes) + " ", nil
+		}
+	}
+	return "", err
+}
+
+// subjectsIn counts the terms that say what a prompt is about.
+func subjectsIn(terms []index.QueryTerm) (count int) {
+	for _, term := range terms {
+		if !term.Guessed && !text.IsFiller(term.Term) && !text.IsSteering(term.Term) {
+			count++
+		}
+	}
+	return count
+}
