@@ -32,9 +32,9 @@ var pullOnce = sync.OnceValues(func() (string, error) {
 
 // Dir returns a folder that holds the models: REMNIC_MODEL_DIR, or one in the
 // user's cache. It pulls what is missing. Tests share it and must not change it.
-func Dir(t testing.TB) string {
-	t.Helper()
+func Dir(tb testing.TB) string {
+	tb.Helper()
 	dir, err := pullOnce()
-	require.NoError(t, err, "these tests need the models: allow the download, or set REMNIC_MODEL_DIR")
+	require.NoError(tb, err, "these tests need the models: allow the download, or set REMNIC_MODEL_DIR")
 	return dir
 }

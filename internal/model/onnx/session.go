@@ -16,15 +16,15 @@ type Session struct {
 }
 
 // Open loads a graph that was written by Graph, with its inputs in the order
-// in which Run will get them. All open sessions share the first one's library.
+// in which Run will get them. All sessions share the first one's library.
 func Open(library, graph string, inputs []string) (*Session, error) {
-	if err := retainRuntime(library); err != nil {
+	if err := startRuntime(library); err != nil {
 		return nil, fmt.Errorf("load ONNX Runtime: %w", err)
 	}
 	defer trimHeap() // the parsed file is garbage once the weights are packed
 	session, err := newSession(graph, inputs)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("load %s: %w", graph, err), releaseRuntime())
+		return nil, fmt.Errorf("load %s: %w", graph, err)
 	}
 	return &Session{session}, nil
 }
@@ -76,40 +76,26 @@ func (s *Session) Run(rows ...[]int32) ([]float32, error) {
 // Close hands the session's memory back to the system. No Run may be under way.
 func (s *Session) Close() error {
 	defer trimHeap()
-	return errors.Join(s.session.Destroy(), releaseRuntime())
+	return s.session.Destroy()
 }
 
 // destroy frees a tensor or a set of options, which cannot fail.
 func destroy(v interface{ Destroy() error }) { _ = v.Destroy() }
 
-// sharedRuntime counts the sessions that need the library. The binding keeps
-// the library in globals, so this has to be one too.
-var sharedRuntime struct {
-	sync.Mutex
-	sessions int
-}
+// starting guards the binding, which keeps the library in globals.
+var starting sync.Mutex
 
-func retainRuntime(library string) error {
-	sharedRuntime.Lock()
-	defer sharedRuntime.Unlock()
-	if sharedRuntime.sessions == 0 {
-		ort.SetSharedLibraryPath(library)
-		if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
-			return err
-		}
-		if err := ort.DisableTelemetry(); err != nil {
-			return errors.Join(err, ort.DestroyEnvironment())
-		}
-	}
-	sharedRuntime.sessions++
-	return nil
-}
-
-func releaseRuntime() error {
-	sharedRuntime.Lock()
-	defer sharedRuntime.Unlock()
-	if sharedRuntime.sessions--; sharedRuntime.sessions > 0 {
+// startRuntime opens the library for good: it does not unmap when closed.
+func startRuntime(library string) error {
+	starting.Lock()
+	defer starting.Unlock()
+	if ort.IsInitialized() {
 		return nil
 	}
-	return ort.DestroyEnvironment()
+	mapLargeBlocks()
+	ort.SetSharedLibraryPath(library)
+	if err := ort.InitializeEnvironment(ort.WithLogLevelFatal()); err != nil {
+		return err
+	}
+	return ort.DisableTelemetry()
 }
