@@ -63,6 +63,7 @@ func rootCommand() *cobra.Command {
 		configCommand(app),
 		connectorsCommand(app),
 		tokenCommand(app),
+		modelsCommand(app),
 	)
 	return root
 }

@@ -25,6 +25,7 @@ type Config struct {
 	RecallDeadlineMs  int    `json:"recallDeadlineMs"  validate:"min=1,max=600000"`
 	MCPProfile        string `json:"mcpProfile"        validate:"oneof=agent all"`
 	LogLevel          string `json:"logLevel"          validate:"oneof=debug info warn error"`
+	ModelDir          string `json:"modelDir"`
 
 	// Home is the folder that holds all state.
 	Home string `json:"-"`
@@ -53,6 +54,7 @@ func Default(home string) Config {
 		RecallDeadlineMs:  5000,
 		MCPProfile:        "agent",
 		LogLevel:          "info",
+		ModelDir:          filepath.Join(home, "models"),
 		Home:              home,
 	}
 }

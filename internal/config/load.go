@@ -35,9 +35,9 @@ var (
 
 // Load builds the configuration. getenv reads the environment; flags may be nil.
 func Load(getenv func(string) string, flags *pflag.FlagSet) (Config, error) {
-	home, err := findHome(getenv)
+	home, err := absolute(cmp.Or(getenv("REMNIC_HOME"), "~/.remnic"))
 	if err != nil {
-		return Config{}, err
+		return Config{}, fmt.Errorf("set REMNIC_HOME: %w", err)
 	}
 	cfg := Default(home)
 	fromFile, err := readFile(cfg.File())
@@ -74,20 +74,23 @@ func Load(getenv func(string) string, flags *pflag.FlagSet) (Config, error) {
 	if err := decode(merged, &cfg, origins); err != nil {
 		return Config{}, err
 	}
+	if cfg.ModelDir, err = absolute(cfg.ModelDir); err != nil {
+		return Config{}, fmt.Errorf("%s: modelDir: %w", origins["modelDir"], err)
+	}
 	cfg.Settings = settings(cfg, keys, origins)
 	return cfg, nil
 }
 
-func findHome(getenv func(string) string) (string, error) {
-	home := cmp.Or(getenv("REMNIC_HOME"), "~/.remnic")
-	if rest, ok := strings.CutPrefix(home, "~/"); ok {
+// absolute resolves a path, with ~/ for the user's home.
+func absolute(path string) (string, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		user, err := os.UserHomeDir()
 		if err != nil {
-			return "", fmt.Errorf("set REMNIC_HOME: %w", err)
+			return "", err
 		}
-		home = filepath.Join(user, rest)
+		path = filepath.Join(user, rest)
 	}
-	return filepath.Abs(home)
+	return filepath.Abs(path)
 }
 
 // ReadJSON reads a JSON file as editors save it (byte order mark, comments,
