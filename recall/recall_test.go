@@ -261,3 +261,35 @@ func TestSettingsTakeEffect(t *testing.T) {
 	d.Restart()
 	assert.Equal(t, "Recall is switched off.", d.Tool("remnic_recall", Object{"query": "zebra", "projectTag": "shop"}).Text)
 }
+
+func TestAFollowUpBorrowsItsSubject(t *testing.T) {
+	d := Start(t)
+	d.Remember(shop, "The zebra service has a standby in Lisbon.")
+	d.Remember(shop, "The okapi service has a standby in Oslo.")
+	d.Observe(next, Talk("Restart the primary zebra service.", "Done.", "and the other one?")...)
+	for _, followUp := range []string{"and the other one?", "what about its standby?"} {
+		assert.Contains(t, d.Recall(api.RecallRequest{Where: next, Query: followUp, TopK: new(1)}).Context, "Lisbon", followUp)
+	}
+	assert.Empty(t, d.Ask(next, "ok, do it"))
+	assert.Empty(t, d.Ask(In("shop", "another"), "and the other one?"))
+}
+
+func TestXraySaysWhyNot(t *testing.T) {
+	d := Start(t)
+	fillBilling(d)
+	unrelated, elsewhere := d.Remember(shop, "Zebras are striped."), d.Remember(In("blog", ""), "Invoices are rounded up here.")
+	expired := Call[api.StoreReply](d, http.MethodPost, "/memories", api.StoreRequest{Where: shop, Content: "Invoices were rounded down.", TTL: "2020-01-01"}).MemoryID
+	xray := func(expect string) api.XrayReply {
+		return Call[api.XrayReply](d, http.MethodGet, "/recall/xray", Object{"q": "how are invoices rounded?", "projectTag": "shop", "session": "next", "budget": 500, "expect": expect})
+	}
+	snapshot := xray("").Snapshot
+	assert.Equal(t, 500, snapshot.Budget.Chars)
+	assert.Positive(t, snapshot.Results[0].Scores["bm25"])
+	assert.Contains(t, snapshot.Results[1].RejectedBy, "repeats")
+	assert.Contains(t, xray(snapshot.Results[0].MemoryID).Text, "), recalled")
+	assert.Contains(t, xray(unrelated).Text, "has no word of the prompt")
+	assert.Contains(t, xray(expired).Text, "expired")
+	assert.Regexp(t, `not in this project[^\n]*$`, xray(elsewhere).Text)
+	assert.False(t, Call[api.ExplainReply](d, http.MethodPost, "/recall/explain", next).Found)
+	assert.Equal(t, "missing_query", d.Refusal(http.MethodGet, "/recall/xray", shop).Code)
+}

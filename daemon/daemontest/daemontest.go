@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -169,4 +170,12 @@ func (d *Daemon) Tool(name string, arguments Object) ToolResult {
 		Object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": Object{"name": name, "arguments": arguments}}, &reply))
 	require.Len(d.t, reply.Result.Content, 1)
 	return ToolResult{reply.Result.Content[0]["text"], reply.Result.Payload, reply.Result.IsError}
+}
+
+// Settle waits until no background work is left.
+func (d *Daemon) Settle() {
+	d.t.Helper()
+	for deadline := time.Now().Add(2 * time.Minute); d.Health().Pending > 0; time.Sleep(5 * time.Millisecond) {
+		require.True(d.t, time.Now().Before(deadline), "background work does not end: %v", d.Health().Faults)
+	}
 }
