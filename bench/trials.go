@@ -47,6 +47,10 @@ func trials(ctx context.Context, d *daemon, sets map[string][]testCase) ([]trial
 					all = append(all, trial{namespace, strangers[random.IntN(len(strangers))].query, false})
 				}
 			}
+			// Another question on the same subject is very unlikely to be answered by these two messages.
+			if other := own[random.IntN(len(own))]; other.query.Gold[0] != t.query.Gold[0] {
+				all = append(all, trial{stores[len(stores)-1], other.query, false})
+			}
 		}
 	}
 	return all, d.settle(ctx, "")

@@ -47,7 +47,7 @@ func (s Service) Search(ctx context.Context, sc scope.Scope, request api.Archive
 	}
 	limit := api.Or(request.Limit, defaultLimit)
 	search := index.Begin(indexes)
-	search.Run(index.Parse(request.Query), 1)
+	search.Run(index.Parse(request.Query), index.Even)
 	best := index.NewBest[match](limit + spareMatches)
 	for _, part := range search.Parts {
 		project := part.Project.Wire().Name

@@ -18,14 +18,13 @@ type candidate struct {
 	voice  index.Voice
 	values values
 	// focus is the passage of text that matched.
-	focus     text.Span
-	text      string
-	position  int
-	speaker   string
-	cause     int64
-	causeText string
+	focus    text.Span
+	text     string
+	position int
+	speaker  string
 	// known marks what the agent already has; ownTurn, what it has because it was there.
 	known, ownTurn bool
+	embedded       bool
 	// matched holds the query's terms that are in it or in what it responds to.
 	matched index.TermMask
 	// answer is the seq of a prompt's last reply.
@@ -48,7 +47,7 @@ func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candida
 		if c.voice == index.VoiceMemory {
 			memorySeqs = append(memorySeqs, c.seq)
 		} else {
-			turnSeqs = append(turnSeqs, c.seq, c.cause)
+			turnSeqs = append(turnSeqs, c.seq)
 		}
 	}
 	memories, err := s.store.Memories(ctx, memorySeqs)
@@ -64,7 +63,6 @@ func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candida
 			c.MemorySummary, c.Kind, c.Source, c.SessionKey, c.text = m.Summary(), api.KindMemory, m.Label(), m.SessionKey, m.Content
 		} else if turn, ok := turns[c.seq]; ok {
 			c.fromTurn(turn)
-			c.causeText = turns[c.cause].Text
 		}
 	}
 	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.ID == "" }), nil

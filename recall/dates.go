@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"remnic/internal/api"
 	"remnic/internal/text"
@@ -32,27 +33,29 @@ const (
 // maxPeriods keeps the timestamps of a pasted log from being taken for the question's dates.
 const maxPeriods = 3
 
-func (p period) covers(span text.Span) bool {
+func (p *period) covers(span text.Span) bool {
 	return p.phrase.Start <= span.Start && span.End <= p.phrase.End
 }
 
-// nearness is 1 inside the period and fades outside it.
-func (p period) nearness(moment api.Time) float64 {
-	at := moment.Local()
+// distance is how long after the period a moment is: negative before it, and zero inside.
+func (p *period) distance(moment api.Time) time.Duration {
+	start, end := p.start.UnixMilli(), p.end.UnixMilli()
+	at := int64(moment)
 	if p.yearly {
-		const meanYear = 365.2425 * float64(day)
-		at = at.AddDate(int(math.Round(float64(p.start.Sub(at))/meanYear)), 0, 0)
+		const year = 365.2425 * 24 * 60 * 60 * 1000
+		at += int64(year * math.Round(float64(start-at)/year))
 	}
-	switch {
-	case at.Before(p.start):
-		return math.Exp(-float64(p.start.Sub(at)) / float64(toldEarlier))
-	case at.After(p.end):
-		return math.Exp(-float64(at.Sub(p.end)) / float64(toldLater))
-	}
-	return 1
+	const longest = math.MaxInt64 / int64(time.Millisecond)
+	return time.Duration(min(max(at-min(max(at, start), end), -longest), longest)) * time.Millisecond
 }
 
-func (p period) String() string {
+// nearness is 1 inside the period and fades outside it.
+func (p *period) nearness(moment api.Time) float64 {
+	distance := p.distance(moment)
+	return math.Exp(min(float64(distance)/float64(toldEarlier), -float64(distance)/float64(toldLater)))
+}
+
+func (p *period) String() string {
 	layout := time.DateOnly
 	if p.yearly {
 		layout = "January 2"
@@ -102,8 +105,17 @@ var datePhrases = sync.OnceValue(func() []datePhrase {
 	}
 })
 
+// dateWord matches one word of every phrase, and is far cheaper to look for.
+var dateWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:` + yearPattern + `|` + monthPattern + `|` + unitPattern + `s?|[a-z]+day|weekend|night|morning|afternoon)$`)
+})
+
 // periodsIn finds the periods that a query names. Relative ones count from now.
 func periodsIn(query string, now time.Time) []period {
+	words := strings.FieldsFunc(strings.ToLower(query), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if !slices.ContainsFunc(words, dateWord().MatchString) {
+		return nil
+	}
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, now.Location())
 	var periods []period
 	for _, phrase := range datePhrases() {

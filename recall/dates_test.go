@@ -28,6 +28,10 @@ func TestPeriods(t *testing.T) {
 		"we may use port 4318 in the marketing app":              "[]",
 		"2026-01-01 a\n2026-01-02 b\n2026-01-03 c\n2026-01-04 d": "[]",
 	} {
-		assert.Equal(t, want, fmt.Sprint(periodsIn(query, wednesday)), query)
+		var got []string
+		for _, named := range periodsIn(query, wednesday) {
+			got = append(got, named.String())
+		}
+		assert.Equal(t, want, fmt.Sprint(got), query)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
 	"slices"
 	"time"
 
@@ -25,10 +24,10 @@ type findings struct {
 	// weights are those for the stages that ran.
 	weights  *weights
 	searched int
-	// closeness is how far the nearest vector stands out, and bestLogit the reranker's highest score.
-	closeness, bestLogit float64
-	clues                [clueCount]float64
-	relevance            float64
+	// closeness is how far the nearest vector stands out, and conviction how far the reranker's best score does.
+	closeness, conviction float64
+	clues                 [clueCount]float64
+	relevance             float64
 	// skipped says what was left undone, for time or for a fault.
 	skipped []string
 	// unranked says why the expected document is no candidate.
@@ -43,9 +42,13 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 	inTime, cancel := context.WithDeadline(ctx, p.deadline)
 	defer cancel()
 	sources := sourcesOf(p.scope, p.memoriesOnly)
-	s.indexes.Warm(sources)
-	// Indexes are opened after this, so that they cannot hold the vectors of an earlier model.
+	indexes, _, err := s.indexes.Open(inTime, sources)
+	if err != nil {
+		return found, err
+	}
+	p.findSpeakers(indexes)
 	meaning, embedErr := s.embed(inTime, p)
+	// Opened again, so that they cannot hold the vectors of a model that was replaced meanwhile.
 	indexes, complete, err := s.indexes.Open(inTime, sources)
 	if err != nil {
 		return found, err
@@ -61,10 +64,10 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 	addPhrases(p, found)
 	found.sort()
 	if reranker := s.models.Reranker(); reranker != nil && meaning.Vector != nil {
-		found.skip("reranking", rerank(inTime, reranker, s.config.RerankCandidates, p, &found))
+		found.skip("reranking", rerank(inTime, reranker, p, &found))
 	}
 	found.clues = judge(found)
-	found.relevance = 1 / (1 + math.Exp(-dot(found.clues[:], found.weights.clues[:])))
+	found.relevance = relevance(found)
 	return found, ctx.Err()
 }
 
@@ -75,7 +78,7 @@ func (s *Service) embed(ctx context.Context, p plan) (embed.Meaning, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Until(p.deadline)/2)
 	defer cancel()
-	return s.embedder.Query(ctx, text.Ends(p.query, embeddedQueryBytes))
+	return s.embedder.Query(ctx, text.Ends(p.subject(), embeddedQueryBytes))
 }
 
 func (f *findings) skip(stage string, err error) {

@@ -22,7 +22,7 @@ const (
 	clueUnheardSize      // Their product: a word unknown to a large project says more.
 	cluePhrase
 	clueSpeaker
-	clueCloseness // How far the nearest vector stands out from the typical.
+	clueCloseness // How far the nearest vector stands out from everyday text.
 	clueReranker  // The reranker's best score.
 	clueCount
 )
@@ -32,9 +32,9 @@ var clueNames = [clueCount]string{"base", "matched", "asked", "unheard", "size",
 const (
 	// The clues come from the best few candidates.
 	witnesses = 5
-	// Staying silent costs more than a needless excerpt, so the odds may be one to three.
-	minRelevance = 0.25
-	// A prompt brings its answer if it is among this many of the best.
+	// Staying silent costs more than a needless excerpt, so this is well below even odds.
+	minRelevance = 0.15
+	// An answer moves up to its prompt if that is among this many of the best.
 	leadingPrompts = 3
 	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 250.
 	maxLag = 5.5
@@ -70,12 +70,22 @@ func judge(found findings) (v [clueCount]float64) {
 	heard, unheard := weightOf(slices.DeleteFunc(slices.Clone(found.Terms), elsewhere)), weightOf(slices.DeleteFunc(slices.Clone(found.Missing), elsewhere))
 
 	const slight = 0.1 // Keeps the logarithms finite.
-	v[clueBase], v[clueCloseness], v[clueReranker] = 1, found.closeness, found.bestLogit/logitRange
+	v[clueBase], v[clueCloseness], v[clueReranker] = 1, found.closeness, found.conviction
 	v[clueMatched], v[clueAsked] = math.Log(slight+weightOf(best)/found.Rarest()), math.Log(slight+(heard+unheard)/found.Rarest())
 	v[clueUnheard] = unheard / (slight + heard + unheard)
 	v[clueSize] = math.Log10(1 + float64(min(found.Passages, 10_000))/100)
 	v[clueUnheardSize] = v[clueUnheard] * v[clueSize]
 	return v
+}
+
+// relevance is the chance that the candidates bear on the prompt. Text that has no
+// vector, being new or a tool's, must not be dropped for seeming far from it.
+func relevance(found findings) float64 {
+	odds := dot(found.clues[:], found.weights.clues[:])
+	if best := slices.IndexFunc(found.candidates, func(c *candidate) bool { return !c.ownTurn }); best >= 0 && !found.candidates[best].embedded {
+		odds = max(odds, dot(found.clues[:], fitted()[byWords].clues[:]))
+	}
+	return 1 / (1 + math.Exp(-odds))
 }
 
 func weightOf(terms []index.QueryTerm) (sum float64) {
@@ -87,38 +97,47 @@ func weightOf(terms []index.QueryTerm) (sum float64) {
 
 // applyFloor says of each candidate that is not worth the agent's attention why it is not.
 func applyFloor(p plan, found findings) {
-	relevant := found.relevance >= minRelevance || p.steers && len(p.periods) > 0 && p.traits.Has(text.Inquires)
-	best := math.Inf(-1)
+	asksForPeriod := p.steers && len(p.periods) > 0 && p.traits.Has(text.Inquires)
+	relevant := found.relevance >= minRelevance || asksForPeriod
+	// The more doubtful the best match is, the less the runners-up are worth.
+	lag, best := maxLag*math.Sqrt(found.relevance), math.Inf(-1)
+	if asksForPeriod {
+		lag = maxLag
+	}
 	for _, c := range found.candidates {
 		switch {
 		case c.ownTurn || c.leftOut != "":
-		case !relevant:
+		case !relevant || asksForPeriod && c.values[sigDate] < 1:
 			c.leftOut = offTopic
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
 		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
-		case c.Score < best-maxLag:
+		case c.Score < best-lag:
 			c.leftOut = lagging
 		default:
 			best = max(best, c.Score)
 		}
 	}
-	bringAnswer(found.candidates)
+	bringAnswers(found.candidates)
 }
 
-// bringAnswer puts the answer to the best prompt right behind it. An old question
-// matches a new one far better than its answer does, and is of no use alone.
-func bringAnswer(candidates []*candidate) {
-	for at, prompt := range candidates[:min(len(candidates), leadingPrompts)] {
-		if prompt.answer == 0 || prompt.leftOut != "" || prompt.known {
+// bringAnswers lets the answer to each recalled prompt through, and puts that to a
+// leading one right behind it. An old question matches a new one far better than
+// its answer does, and is of no use alone.
+func bringAnswers(candidates []*candidate) {
+	moved := false
+	for at, prompt := range candidates {
+		from := slices.IndexFunc(candidates, func(c *candidate) bool { return c.seq == prompt.answer })
+		if from < at || prompt.leftOut != "" || prompt.known {
 			continue
 		}
-		if from := slices.IndexFunc(candidates, func(c *candidate) bool { return c.seq == prompt.answer }); from > at {
-			answer := candidates[from]
+		answer := candidates[from]
+		if answer.leftOut == lagging {
 			answer.leftOut = ""
-			copy(candidates[at+2:], candidates[at+1:from])
-			candidates[at+1] = answer
 		}
-		return
+		if !moved && at < leadingPrompts {
+			copy(candidates[at+2:], candidates[at+1:from])
+			candidates[at+1], moved = answer, true
+		}
 	}
 }

@@ -7,19 +7,21 @@ import (
 	"remnic/internal/api"
 	"remnic/internal/embed"
 	"remnic/internal/index"
-	"remnic/internal/text"
 )
 
 const (
-	// trafficShare makes prose outrank tool output with the same words.
-	trafficShare = 0.6
 	// The best minSeeds by their own words bring their neighbours into the ranking.
 	minSeeds = 150
 	// Beyond topK, spareCandidates are read from the store, since their text may reorder or drop some.
-	spareCandidates = 30
+	spareCandidates = 16
+	// With more matches than this, a date alone would not lift a document among the seeds.
+	maxMatchesForDates = 2000
 	// maxKnown of what the agent already has are read too, to keep their repeats out.
 	maxKnown = 10
 )
+
+// trafficBias makes prose outrank tool output, which is recalled for its rare strings.
+var trafficBias = index.Bias{Share: 0.6, Common: 1000}
 
 // place is a document in one of a search's indexes.
 type place struct {
@@ -32,9 +34,9 @@ type part struct {
 	*index.Matches
 	// inContext holds the caller's own messages that have not been compacted away.
 	inContext map[int32]bool
-	// named holds, for each speaker, how clearly the query is about them.
-	named    []float64
-	meanings *index.Meanings
+	// mostAdded bounds what roughScore adds to a match.
+	mostAdded float64
+	meanings  *index.Meanings
 	// sessionMeanings holds the best meaning in each session.
 	sessionMeanings map[int32]float64
 }
@@ -61,17 +63,16 @@ func gather(p plan, indexes []*index.Index, meaning embed.Meaning) findings {
 	}
 
 	found := findings{weights: g.weights}
-	terms := slices.Clone(p.terms)
 	for _, matches := range g.search.Parts {
-		g.parts = append(g.parts, &part{Matches: matches, inContext: inContext(p, matches), named: namedSpeakers(terms, matches.Speakers)})
+		g.parts = append(g.parts, &part{Matches: matches, inContext: inContext(p, matches), mostAdded: g.mostAdded(matches)})
 		found.searched += len(matches.Docs)
 	}
-	g.search.Run(terms, trafficShare)
+	g.search.Run(p.terms, trafficBias)
 	g.findScales()
 	g.compare(meaning)
-	found.closeness = max(0, g.meaningScale.best-g.meaningScale.typical) / (1.001 - g.meaningScale.typical)
+	found.closeness = max(0, g.meaningScale.best-meaning.Background) / (1.001 - meaning.Background)
 
-	fresh, known := index.NewBest[*candidate](p.topK+spareCandidates), index.NewBest[*candidate](maxKnown)
+	fresh, known := index.NewBest[*candidate](max(p.topK+spareCandidates, p.rerank)), index.NewBest[*candidate](maxKnown)
 	scored := map[int64]*candidate{}
 	for _, at := range g.withNeighbours(g.seeds()) {
 		c := g.candidate(at)
@@ -105,30 +106,6 @@ func inContext(p plan, matches *index.Matches) map[int32]bool {
 	return docs
 }
 
-// namedSpeakers finds who the query names, the first of whom is its likely subject.
-// A name in a text is mostly someone else addressing them, so its term loses emphasis.
-func namedSpeakers(terms []index.QueryTerm, speakers []string) []float64 {
-	named := make([]float64, len(speakers))
-	names := make([]text.TermSet, len(speakers))
-	for i, speaker := range speakers {
-		names[i] = text.TermsOf(speaker)
-	}
-	clarity := 1.0
-	for i, term := range terms {
-		isName := false
-		for speaker, name := range names {
-			if name[term.Term] {
-				named[speaker], isName = max(named[speaker], clarity), true
-			}
-		}
-		if isName {
-			terms[i].Emphasis *= accountedEmphasis
-			clarity = 0.7
-		}
-	}
-	return named
-}
-
 func (g *gatherer) findScales() {
 	g.bestWords, g.bestSession = math.SmallestNonzeroFloat32, math.SmallestNonzeroFloat32
 	for _, part := range g.parts {
@@ -145,6 +122,13 @@ func (g *gatherer) findScales() {
 		g.newest = max(g.newest, part.Newest)
 	}
 	g.allTerms = max(g.search.Weigh(1<<len(g.search.Terms)-1), math.SmallestNonzeroFloat32)
+
+	// When only fillers, dates or names match, even the best match is a slight one.
+	strongest := accountedEmphasis
+	for _, term := range g.search.Terms {
+		strongest = min(1, max(strongest, term.Emphasis))
+	}
+	g.bestWords, g.bestSession, g.allTerms = g.bestWords/strongest, g.bestSession/strongest, g.allTerms/strongest
 }
 
 func (g *gatherer) isKnown(at place) bool {
@@ -156,6 +140,10 @@ func (g *gatherer) seeds() []place {
 	size := max(minSeeds, g.topK+spareCandidates)
 	byWords, byMeaning, known := index.NewBest[place](size), index.NewBest[place](size/2), index.NewBest[place](maxKnown)
 	offer := func(best *index.Best[place], at place, match float64) {
+		// Most matches are ruled out here, before their document is even looked at.
+		if !best.Wants(match + at.part.mostAdded) {
+			return
+		}
 		score := g.roughScore(at, match)
 		if !best.Wants(score) || !g.admits(at.part.Index, at.doc) {
 			return
@@ -173,9 +161,11 @@ func (g *gatherer) seeds() []place {
 			offer(byMeaning, place{part, doc}, g.meaning(part, doc))
 		}
 		// "What did we do yesterday?" has a date and no telling word.
-		for doc := 0; doc < len(part.Docs) && len(g.periods) > 0; doc++ {
-			if d := &part.Docs[doc]; part.Hits[doc].AllTerms == 0 && d.Length > 0 && g.nearness(d.At) == 1 {
-				offer(byWords, place{part, int32(doc)}, 0)
+		for i := 0; i < len(g.periods) && len(part.Found) < maxMatchesForDates; i++ {
+			for doc := range part.Docs {
+				if d := &part.Docs[doc]; d.Length > 0 && g.periods[i].distance(d.At) == 0 && part.Hits[doc].AllTerms == 0 {
+					offer(byWords, place{part, int32(doc)}, 0)
+				}
 			}
 		}
 	}

@@ -66,7 +66,7 @@ func choose(p plan, found findings) []*candidate {
 			c.Content = c.excerpt(size, found.termWeights)
 		}
 	}
-	said := newLedger(p.terms)
+	said := newLedger(p.terms, found.candidates)
 	for _, c := range found.candidates {
 		if c.known {
 			cut(c)

@@ -36,8 +36,8 @@ func (p *part) hit(doc int32) index.Hit {
 
 func (g *gatherer) nearness(at api.Time) float64 {
 	var nearest float64
-	for _, p := range g.periods {
-		nearest = max(nearest, p.nearness(at))
+	for i := range g.periods {
+		nearest = max(nearest, g.periods[i].nearness(at))
 	}
 	return nearest
 }
@@ -55,19 +55,40 @@ func (g *gatherer) setting(at place) (session, date, speaker float64) {
 		session = min(1, float64(at.part.SessionScores[doc.Session])/g.bestSession)
 	}
 	if doc.Speaker != index.None {
-		speaker = at.part.named[doc.Speaker]
+		speaker = g.speakers[at.part.Speakers[doc.Speaker]]
 	}
 	return session, g.nearness(doc.At), speaker
 }
 
-// roughScore is cheap enough to find for every match. The setting counts for
-// less than it will, since a poor match is of no use as a seed wherever it is.
+// What the setting adds to a match when seeds are chosen. It is less than it will
+// be, since a poor match is of no use as a seed wherever it is.
+const (
+	roughSession = 0.2
+	roughDate    = 0.8
+	roughSpeaker = 0.2
+)
+
+// roughScore is cheap enough to find for any match.
 func (g *gatherer) roughScore(at place, match float64) float64 {
 	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
 		return 2 * match
 	}
 	session, date, speaker := g.setting(at)
-	return match + 0.2*session + 0.8*date + 0.2*speaker
+	return match + roughSession*session + roughDate*date + roughSpeaker*speaker
+}
+
+func (g *gatherer) mostAdded(m *index.Matches) float64 {
+	if len(m.Sessions) == 0 {
+		return 1
+	}
+	return roughSession + roughDate*flag(len(g.periods) > 0) + roughSpeaker*flag(len(g.speakers) > 0)
+}
+
+func flag(set bool) float64 {
+	if set {
+		return 1
+	}
+	return 0
 }
 
 // candidate scores a document in its context.
@@ -79,10 +100,11 @@ func (g *gatherer) candidate(at place) *candidate {
 	words := func(doc int32) float64 { return g.words(p, doc) }
 	share := g.share
 
-	v[sigWords], v[sigMeaning], v[sigSessionMeaning] = words(at.doc), g.meaning(p, at.doc), p.sessionMeanings[doc.Session]
-	v[sigMeaning2] = v[sigMeaning] * v[sigMeaning]
+	v[sigWords], v[sigMeaning] = words(at.doc), g.meaning(p, at.doc)
+	v[sigSessionMeaning] = max(v[sigMeaning], p.sessionMeanings[doc.Session])
 	v[sigSession], v[sigDate], v[sigSpeaker] = g.setting(at)
-	if near, ok := p.meanings.Of(at.doc); ok && v[sigMeaning] > v[sigWords] {
+	near, embedded := p.meanings.Of(at.doc)
+	if c.embedded = embedded; embedded && v[sigMeaning] > v[sigWords] {
 		focus = p.Passages[near.Passage]
 		c.focus = focus.Span()
 	}
@@ -96,7 +118,6 @@ func (g *gatherer) candidate(at place) *candidate {
 	case doc.Voice == index.VoiceMemory:
 		// A memory is its own context, and of substance however short.
 		v[sigSession], v[sigMemory], v[sigSubstance] = v[sigCoverage], v[sigCoverage], 1
-		v[sigSessionMeaning] = v[sigMeaning]
 	case doc.Voice == index.VoiceSummary:
 		v[sigSummary] = v[sigCoverage]
 	case focus.Tier == index.Traffic:
@@ -114,16 +135,12 @@ func (g *gatherer) candidate(at place) *candidate {
 			}
 		}
 		if cause != index.None && p.Docs[cause].Traits.Has(text.Asks) {
-			v[sigReply], v[sigReplyMeaning] = words(cause), g.meaning(p, cause)
+			v[sigReply] = words(cause)
 		}
 		if around.before == index.None {
 			v[sigOpening] = 1
 		}
 		context |= p.hit(cause).Terms
-		if cause != index.None {
-			c.cause = p.Docs[cause].Seq
-		}
-		v[sigCauseMeaning], v[sigAfterMeaning], v[sigEarlierMeaning] = g.meaning(p, cause), g.meaning(p, around.after), g.meaning(p, around.before2)
 		nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
 		v[sigCause], v[sigNearby] = share(context&^hit.AllTerms), share(nearby&^context&^hit.AllTerms)
 		v[sigEarlier], v[sigAnswered] = words(around.before2), words(doc.Answer)
@@ -139,12 +156,6 @@ func (g *gatherer) candidate(at place) *candidate {
 
 // manner sets the signals of how, and by whom, something was said.
 func (g *gatherer) manner(doc *index.Doc, v *values) {
-	flag := func(set bool) float64 {
-		if set {
-			return 1
-		}
-		return 0
-	}
 	if doc.Speaker == index.None {
 		v[sigUser] = flag(doc.Voice == index.VoiceUser)
 	}

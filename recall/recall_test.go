@@ -136,6 +136,12 @@ func TestADifferentFactIsNoRepeat(t *testing.T) {
 	assert.Len(t, d.Recall(api.RecallRequest{Where: next, Query: "gateway proxy port"}).MemoryIDs, len(facts))
 }
 
+func TestAShortAnswerIsNoRepeatOfItsQuestion(t *testing.T) {
+	d := Start(t)
+	d.Observe(In("shop", "old"), Talk("Is the job queue Redis or Postgres?", "The job queue is Postgres.")...)
+	assert.Contains(t, d.Ask(next, "which job queue?"), "is Postgres.")
+}
+
 func TestWhatTheAgentStillSeesIsLeftOut(t *testing.T) {
 	d, own, fork := Start(t), In("shop", "own"), In("shop", "fork")
 	messages := at("2026-03-04", Talk("The zebra service needs a restart after migrations.", "Noted.", "The zebra service logs to journald.")...)
@@ -292,4 +298,12 @@ func TestXraySaysWhyNot(t *testing.T) {
 	assert.Regexp(t, `not in this project[^\n]*$`, xray(elsewhere).Text)
 	assert.False(t, Call[api.ExplainReply](d, http.MethodPost, "/recall/explain", next).Found)
 	assert.Equal(t, "missing_query", d.Refusal(http.MethodGet, "/recall/xray", shop).Code)
+}
+
+func TestTheNumbersOfADateAreNotItsSubject(t *testing.T) {
+	d := Start(t)
+	d.Observe(In("shop", "then"), at("2026-02-10", Talk("Totals are now whole cents.")...)...)
+	d.Observe(In("shop", "other"), at("2026-05-01", Talk("The limit is 10 MB.")...)...)
+	assert.Regexp(t, `^[^M]*cents[^M]*$`, d.Ask(next, "what did we fix on 10 February 2026?"))
+	assert.Empty(t, d.Ask(next, "what did we fix on 10 February 2020?"))
 }

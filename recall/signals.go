@@ -20,18 +20,10 @@ const (
 	sigNearby   // The share that the two messages on each side add.
 	sigSession  // BM25 of its whole session, over the best of any.
 
-	// The same by meaning: the cosine of its nearest passage, from the typical to the best of any.
-	sigMeaning
-	sigMeaning2
-	sigCauseMeaning
-	sigReplyMeaning
-	sigAfterMeaning
-	sigEarlierMeaning
-	sigSessionMeaning
-
-	// The cross-encoder's score, above the median of those that it read, and whether it read this one.
-	sigReranker
-	sigReranked
+	// What the models make of it.
+	sigMeaning        // The cosine of its nearest passage, from the typical to the best of any.
+	sigSessionMeaning // The best of those in its session.
+	sigReranker       // The cross-encoder's score, above the median of those that it read.
 
 	// Whether it fits the time and the person that the query names.
 	sigDate
@@ -56,7 +48,7 @@ const (
 var signalNames = [signalCount]string{
 	"words", "coverage", "whole", "phrase",
 	"cause", "reply", "prompt", "answered", "earlier", "nearby", "session",
-	"meaning", "meaning2", "causeMeaning", "replyMeaning", "afterMeaning", "earlierMeaning", "sessionMeaning", "reranker", "reranked",
+	"meaning", "sessionMeaning", "reranker",
 	"date", "speaker", "self",
 	"substance", "sprawl", "opening", "conclusion", "user",
 	"recent", "memory", "summary", "tool", "exact",

@@ -26,6 +26,9 @@ const (
 	lastPause  = time.Minute
 )
 
+// gatherTime lets the writes of a turn arrive, so that they are embedded and committed together.
+const gatherTime = 20 * time.Millisecond
+
 // Worker embeds what is stored, and queries to go with it.
 type Worker struct {
 	store   *store.Store
@@ -77,6 +80,7 @@ func (w *Worker) run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-changed:
+			time.Sleep(gatherTime)
 		case <-woken:
 		case <-retry:
 		}

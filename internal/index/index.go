@@ -143,6 +143,13 @@ func newIndex(project store.Project, serial uint64) *Index {
 	return ix
 }
 
+// KnownSpeakers lists the names of those who have spoken. It needs no Search.
+func (ix *Index) KnownSpeakers() []string {
+	ix.mu.RLock()
+	defer ix.mu.RUnlock()
+	return ix.Speakers
+}
+
 // TurnsOf lists the placements of the session with the given id in the store.
 func (ix *Index) TurnsOf(sessionID int64) []Placement {
 	if at, ok := ix.sessions[sessionID]; ok {

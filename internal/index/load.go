@@ -64,21 +64,48 @@ type source[Row any] struct {
 	add     func(Row, analysis)
 }
 
+// batch is some rows on their way into an index, which is complete up to seen once it has them.
+type batch[Row any] struct {
+	rows     []Row
+	analyses []analysis
+	analysed chan struct{}
+	seen     int64
+}
+
+// feed reads, analyses and adds batches at the same time, and adds them in order.
 func feed[Row any](c *Catalog, ix *Index, seen int64, from source[Row]) (int64, error) {
-	var an analyser
-	for {
-		committed := c.store.Seq()
-		rows, err := from.after(seen)
-		if err != nil {
-			return seen, err
+	batches := make(chan *batch[Row], 2)
+	var err error
+	go func(read int64) {
+		defer close(batches)
+		for more := true; more; {
+			committed := c.store.Seq()
+			b := &batch[Row]{analysed: make(chan struct{})}
+			if b.rows, err = from.after(read); err != nil {
+				return
+			}
+			if len(b.rows) > 0 {
+				read = from.seq(b.rows[len(b.rows)-1])
+			}
+			if b.seen, more = read, len(b.rows) == loadBatch; !more {
+				b.seen = max(read, committed)
+			}
+			go b.analyse(from.analyse)
+			batches <- b
 		}
-		analyses := make([]analysis, len(rows))
-		for i, row := range rows {
-			analyses[i], seen = from.analyse(&an, row), from.seq(row)
-		}
-		ix.change(len(rows), func(i int) { from.add(rows[i], analyses[i]) })
-		if len(rows) < loadBatch {
-			return max(seen, committed), nil
-		}
+	}(seen)
+	for b := range batches {
+		<-b.analysed
+		ix.change(len(b.rows), func(i int) { from.add(b.rows[i], b.analyses[i]) })
+		seen = b.seen
 	}
+	return seen, err
+}
+
+func (b *batch[Row]) analyse(analyse func(*analyser, Row) analysis) {
+	var an analyser
+	for _, row := range b.rows {
+		b.analyses = append(b.analyses, analyse(&an, row))
+	}
+	close(b.analysed)
 }

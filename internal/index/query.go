@@ -21,6 +21,8 @@ type QueryTerm struct {
 	Joined, Guessed bool
 
 	rarity [tiers]float64
+	// holders counts the passages of prose that have it.
+	holders int
 }
 
 const (

@@ -10,16 +10,21 @@ import (
 	"remnic/internal/text"
 )
 
-// maxTerms distils a long prompt to its most telling terms. A TermMask has a bit for each.
-const maxTerms = 48
+// A long prompt is distilled to its most telling terms: at most maxTerms, for which
+// a TermMask has bits, and beyond minTerms only while their postings stay within a budget.
+const (
+	minTerms      = 8
+	maxTerms      = 32
+	postingBudget = 12_000
+)
 
 // BM25's saturation and length normalisation.
 const (
 	k1 = 0.9
-	b  = 0.4
+	b  = 0.7
 
-	sessionK1 = 1.5
-	sessionB  = 0.6
+	sessionK1 = 4
+	sessionB  = 0.9
 )
 
 // unseenPassages are counted in when judging rarity. Without them a word in the
@@ -126,9 +131,19 @@ func (s *Search) Close() {
 	s.locked, s.Parts = nil, nil
 }
 
-// Run scores every passage that holds a term. The traffic of tools counts for
-// trafficShare of what prose would.
-func (s *Search) Run(terms []QueryTerm, trafficShare float64) {
+// Bias is how a search treats the traffic of tools.
+type Bias struct {
+	// Share is what it counts for beside prose.
+	Share float64
+	// A term that more than Common of its passages hold is not looked for there, unless it is the query's heaviest.
+	Common int
+}
+
+// Even treats it like prose.
+var Even = Bias{Share: 1, Common: math.MaxInt}
+
+// Run scores the passages that hold a term.
+func (s *Search) Run(terms []QueryTerm, traffic Bias) {
 	var totals [tiers]postings
 	for _, m := range s.Parts {
 		for tier, p := range m.postings {
@@ -139,10 +154,12 @@ func (s *Search) Run(terms []QueryTerm, trafficShare float64) {
 	s.Passages = totals[Prose].passages
 	s.choose(terms, totals)
 	for _, m := range s.Parts {
-		for tier, share := range [tiers]float64{Prose: 1, Traffic: trafficShare} {
+		for tier, bias := range [tiers]Bias{Prose: Even, Traffic: traffic} {
 			meanLength := float32(totals[tier].terms+1) / float32(totals[tier].passages+1)
 			for bit, term := range s.Terms {
-				m.score(Tier(tier), term, 1<<bit, float32(share*term.Emphasis*term.rarity[tier]), meanLength)
+				if list := m.postings[tier].lists[term.Term]; len(list) <= bias.Common || bit == 0 {
+					m.score(list, 1<<bit, float32(bias.Share*term.Emphasis*term.rarity[tier]), meanLength)
+				}
 			}
 		}
 		for _, term := range s.Terms {
@@ -161,7 +178,7 @@ func (s *Search) choose(terms []QueryTerm, totals [tiers]postings) {
 		}
 		term.rarity[Traffic] = rarity(prose+traffic, totals[Prose].passages+totals[Traffic].passages+unseenPassages)
 		term.rarity[Prose] = rarity(prose, totals[Prose].passages+unseenPassages)
-		term.Weight = term.Emphasis * term.rarity[Prose]
+		term.Weight, term.holders = term.Emphasis*term.rarity[Prose], prose
 		if prose == 0 {
 			term.Weight = term.Emphasis * min(term.rarity[Prose], term.rarity[Traffic])
 		}
@@ -172,7 +189,13 @@ func (s *Search) choose(terms []QueryTerm, totals [tiers]postings) {
 		}
 	}
 	slices.SortStableFunc(s.Terms, func(x, y QueryTerm) int { return cmp.Compare(y.Weight, x.Weight) })
-	s.Terms = s.Terms[:min(len(s.Terms), maxTerms)]
+	spent := 0
+	for i, term := range s.Terms {
+		if spent += term.holders; i == maxTerms || i >= minTerms && spent > postingBudget {
+			s.Terms = s.Terms[:i]
+			break
+		}
+	}
 }
 
 // Rarest is the weight of a term that one passage holds.
@@ -182,9 +205,9 @@ func rarity(holders, all int) float64 {
 	return math.Log(1 + (float64(all-holders)+0.5)/(float64(holders)+0.5))
 }
 
-func (m *Matches) score(tier Tier, term QueryTerm, bit TermMask, weight, meanLength float32) {
+func (m *Matches) score(list []uint32, bit TermMask, weight, meanLength float32) {
 	perTerm := k1 * b / meanLength
-	for _, posting := range m.postings[tier].lists[term.Term] {
+	for _, posting := range list {
 		passage, frequency := posting>>frequencyBits, float32(posting&maxFrequency)
 		t := &m.tallies[passage]
 		if t.terms == 0 {

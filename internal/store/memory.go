@@ -113,7 +113,7 @@ func (r Reader) Memories(ctx context.Context, seqs []int64) (map[int64]Memory, e
 
 // MemoriesAfter lists up to limit of a namespace's memories that changed after seq, in order.
 func (r Reader) MemoriesAfter(ctx context.Context, namespace string, seq int64, limit int) ([]Memory, error) {
-	return all(ctx, r, scanMemory, selectMemories+`WHERE m.namespace = $1 AND m.seq > $2 ORDER BY m.seq LIMIT $3`, namespace, seq, limit)
+	return all(ctx, r, scanMemory, selectMemories+`WHERE m.namespace = $1 AND m.seq > $2 ORDER BY m.seq`+limitTo(limit), namespace, seq)
 }
 
 // MemoryFilter chooses memories of a namespace. An empty field allows everything.

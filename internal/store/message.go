@@ -177,7 +177,7 @@ func scanTurn(rows *sql.Rows, t *Turn) (err error) {
 
 // TurnsAfter lists up to limit of a project's turns that came after seq, in order.
 func (r Reader) TurnsAfter(ctx context.Context, project Project, seq int64, limit int) ([]Turn, error) {
-	return all(ctx, r, scanTurn, selectTurns+`WHERE t.project_id = $1 AND t.seq > $2 ORDER BY t.seq LIMIT $3`, project.ID, seq, limit)
+	return all(ctx, r, scanTurn, selectTurns+`WHERE t.project_id = $1 AND t.seq > $2 ORDER BY t.seq`+limitTo(limit), project.ID, seq)
 }
 
 // Turns fetches turns by their Seq.
@@ -187,6 +187,6 @@ func (r Reader) Turns(ctx context.Context, seqs []int64) (map[int64]Turn, error)
 
 // LastPrompts lists what the user last said in a session while it was about project, newest first.
 func (r Reader) LastPrompts(ctx context.Context, s Session, project Project, limit int) ([]Turn, error) {
-	return all(ctx, r, scanTurn, selectTurns+`WHERE t.session_id = $1 AND t.project_id = $2 AND m.role = $3 ORDER BY t.position DESC LIMIT $4`,
-		s.ID, project.ID, User, limit)
+	return all(ctx, r, scanTurn, selectTurns+`WHERE t.session_id = $1 AND t.project_id = $2 AND m.role = $3 ORDER BY t.position DESC`+limitTo(limit),
+		s.ID, project.ID, User)
 }

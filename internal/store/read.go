@@ -101,3 +101,6 @@ func bySeq[T any](ctx context.Context, r Reader, scan func(*sql.Rows, *T) error,
 	}
 	return found, err
 }
+
+// limitTo writes a limit into a query. Bound as a value, it would make SQLite prepare the statement again each time.
+func limitTo(rows int) string { return ` LIMIT ` + strconv.Itoa(rows) }

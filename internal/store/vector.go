@@ -41,12 +41,12 @@ func (r Reader) Unembedded(ctx context.Context, e Embedding) (count int, err err
 
 // AnyTurnsAfter is TurnsAfter across all projects.
 func (r Reader) AnyTurnsAfter(ctx context.Context, seq int64, limit int) ([]Turn, error) {
-	return all(ctx, r, scanTurn, selectTurns+`WHERE t.seq > $1 ORDER BY t.seq LIMIT $2`, seq, limit)
+	return all(ctx, r, scanTurn, selectTurns+`WHERE t.seq > $1 ORDER BY t.seq`+limitTo(limit), seq)
 }
 
 // AnyMemoriesAfter is MemoriesAfter across all namespaces.
 func (r Reader) AnyMemoriesAfter(ctx context.Context, seq int64, limit int) ([]Memory, error) {
-	return all(ctx, r, scanMemory, selectMemories+`WHERE m.seq > $1 ORDER BY m.seq LIMIT $2`, seq, limit)
+	return all(ctx, r, scanMemory, selectMemories+`WHERE m.seq > $1 ORDER BY m.seq`+limitTo(limit), seq)
 }
 
 // VectorsOfText returns the data that was stored for the same text anywhere, or nil.
@@ -58,8 +58,8 @@ func (r Reader) VectorsOfText(ctx context.Context, text Hash) (data []byte, err 
 // VectorsBetween lists up to limit of a project's vectors that were stored after from and no later than to.
 func (r Reader) VectorsBetween(ctx context.Context, project Project, ofMemories bool, from, to int64, limit int) ([]Vectors, error) {
 	return all(ctx, r, func(rows *sql.Rows, v *Vectors) error { return rows.Scan(&v.Seq, &v.Source, &v.Data) }, `
-		SELECT seq, source, data FROM vectors WHERE project_id = $1 AND of_memory = $2 AND seq > $3 AND seq <= $4 ORDER BY seq LIMIT $5`,
-		project.ID, ofMemories, from, to, limit)
+		SELECT seq, source, data FROM vectors WHERE project_id = $1 AND of_memory = $2 AND seq > $3 AND seq <= $4 ORDER BY seq`+limitTo(limit),
+		project.ID, ofMemories, from, to)
 }
 
 // AddVectors stores vectors together with the cursors that they bring e to.
