@@ -43,12 +43,8 @@ var setShares = map[string]float64{"locomo": 1.5, "longmemeval": 1, "coding": 1,
 // fit rewrites the weights from what the daemon's own explanations report. The
 // candidates depend on the weights in use, so a large change deserves a second run.
 func fit(ctx context.Context, d *daemon, opts options) error {
-	data, err := os.ReadFile(weightsPath)
+	file, err := readWeights()
 	if err != nil {
-		return err
-	}
-	var file map[string]weightSet
-	if err := json.Unmarshal(data, &file); err != nil {
 		return err
 	}
 	sets, err := loadTuningSets(ctx, d, opts)
@@ -60,7 +56,7 @@ func fit(ctx context.Context, d *daemon, opts options) error {
 		return err
 	}
 	for _, stage := range stagesWith(opts.models) {
-		fmt.Println(stage.name)
+		fmt.Println("fitting the weights for", stage.name)
 		if err := d.restart(ctx, stage.settings...); err != nil {
 			return err
 		}
@@ -72,10 +68,20 @@ func fit(ctx context.Context, d *daemon, opts options) error {
 			return err
 		}
 	}
-	if data, err = json.Marshal(file, jsontext.WithIndent("  "), json.Deterministic(true)); err != nil {
+	data, err := json.Marshal(file, jsontext.WithIndent("  "), json.Deterministic(true))
+	if err != nil {
 		return err
 	}
 	return os.WriteFile(weightsPath, append(data, '\n'), 0o644)
+}
+
+func readWeights() (file map[string]weightSet, err error) {
+	data, err := os.ReadFile(weightsPath)
+	if err != nil {
+		return nil, err
+	}
+	err = json.Unmarshal(data, &file)
+	return file, err
 }
 
 func loadTuningSets(ctx context.Context, d *daemon, opts options) (map[string][]testCase, error) {
@@ -189,10 +195,9 @@ func fitFloor(ctx context.Context, d *daemon, all []trial, weights map[string]fl
 }
 
 func solveInto(weights map[string]float64, names []string, choices []choice) error {
-	solution, loss, err := solve(choices, len(names))
+	solution, err := solve(choices, len(names))
 	for i, weight := range solution {
 		weights[names[i]] = math.Round(weight*100) / 100
 	}
-	fmt.Printf("%d choices, loss %.4f: %v\n", len(choices), loss, weights)
 	return err
 }

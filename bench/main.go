@@ -1,10 +1,10 @@
 // Command bench measures a real daemon through its public HTTP API.
 //
-//	go run ./bench [flags] [quality | fit | speed]
+//	go run ./bench [flags] [quality | fit | ablate | speed]
 //
 // quality prints the measures of recall beside plain BM25. fit refits the ranker's
-// weights on the tuning cases. speed times recall and observe beside SQLite FTS5,
-// and needs -tags sqlite_fts5.
+// weights on the tuning cases, and ablate shows what each group of signals adds.
+// speed times recall and observe beside SQLite FTS5, and needs -tags sqlite_fts5.
 package main
 
 import (
@@ -25,7 +25,7 @@ type options struct {
 	sizes  []int
 }
 
-var commands = map[string]func(context.Context, *daemon, options) error{"quality": quality, "fit": fit, "speed": speed}
+var commands = map[string]func(context.Context, *daemon, options) error{"quality": quality, "fit": fit, "ablate": ablate, "speed": speed}
 
 func main() {
 	var opts options
@@ -47,7 +47,7 @@ func run(name string, opts options) error {
 	defer stop()
 	command, ok := commands[name]
 	if !ok {
-		return fmt.Errorf("unknown command %q; use quality, fit or speed", name)
+		return fmt.Errorf("unknown command %q; use quality, fit, ablate or speed", name)
 	}
 	d, err := newDaemon(ctx, opts)
 	if err != nil {

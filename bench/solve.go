@@ -13,6 +13,8 @@ type option struct {
 	fixed  float64
 }
 
+func (o option) score(w []float64) float64 { return o.fixed + floats.Dot(o.values, w) }
+
 // choice asks that one of right be chosen over all of wrong, by a softmax of their scores.
 type choice struct {
 	right, wrong []option
@@ -27,15 +29,15 @@ const (
 )
 
 // solve finds the weights under which the right options are most likely.
-func solve(choices []choice, size int) (weights []float64, loss float64, err error) {
+func solve(choices []choice, size int) ([]float64, error) {
 	result, err := optimize.Minimize(optimize.Problem{
 		Func: func(w []float64) float64 { return lossOf(choices, w, make([]float64, size)) },
 		Grad: func(gradient, w []float64) { lossOf(choices, w, gradient) },
 	}, make([]float64, size), &optimize.Settings{GradientThreshold: 1e-5}, &optimize.LBFGS{})
 	if err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	return result.X, result.F, nil
+	return result.X, nil
 }
 
 // lossOf also fills in the gradient.
@@ -60,7 +62,7 @@ func soften(options []option, w, mean []float64) float64 {
 	}
 	scores := make([]float64, len(options))
 	for i, o := range options {
-		scores[i] = o.fixed + floats.Dot(o.values, w)
+		scores[i] = o.score(w)
 	}
 	total := floats.LogSumExp(scores)
 	for i, o := range options {

@@ -24,7 +24,6 @@ type candidate struct {
 	speaker  string
 	// known marks what the agent already has; ownTurn, what it has because it was there.
 	known, ownTurn bool
-	embedded       bool
 	// matched holds the query's terms that are in it or in what it responds to.
 	matched index.TermMask
 	// answer is the seq of a prompt's last reply.

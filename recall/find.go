@@ -73,7 +73,7 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 
 // embed gets half of the time, so that a slow embedder leaves some for the words.
 func (s *Service) embed(ctx context.Context, p plan) (embed.Meaning, error) {
-	if p.mode == api.ModeMinimal || p.hasFloor() && p.steers || len(p.terms) == 0 {
+	if !p.embeds {
 		return embed.Meaning{}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Until(p.deadline)/2)

@@ -34,8 +34,6 @@ const (
 	witnesses = 5
 	// Staying silent costs more than a needless excerpt, so this is well below even odds.
 	minRelevance = 0.15
-	// An answer moves up to its prompt if that is among this many of the best.
-	leadingPrompts = 3
 	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 250.
 	maxLag = 5.5
 )
@@ -78,12 +76,13 @@ func judge(found findings) (v [clueCount]float64) {
 	return v
 }
 
-// relevance is the chance that the candidates bear on the prompt. Text that has no
-// vector, being new or a tool's, must not be dropped for seeming far from it.
+// relevance is the chance that the candidates bear on the prompt. The models may
+// overrule a doubtful match of words but not a clear one, which can be in text
+// that has no vector or that they read poorly.
 func relevance(found findings) float64 {
 	odds := dot(found.clues[:], found.weights.clues[:])
-	if best := slices.IndexFunc(found.candidates, func(c *candidate) bool { return !c.ownTurn }); best >= 0 && !found.candidates[best].embedded {
-		odds = max(odds, dot(found.clues[:], fitted()[byWords].clues[:]))
+	if inWords := dot(found.clues[:], fitted()[byWords].clues[:]); inWords > 0 {
+		odds = max(odds, inWords)
 	}
 	return 1 / (1 + math.Exp(-odds))
 }
@@ -119,25 +118,4 @@ func applyFloor(p plan, found findings) {
 		}
 	}
 	bringAnswers(found.candidates)
-}
-
-// bringAnswers lets the answer to each recalled prompt through, and puts that to a
-// leading one right behind it. An old question matches a new one far better than
-// its answer does, and is of no use alone.
-func bringAnswers(candidates []*candidate) {
-	moved := false
-	for at, prompt := range candidates {
-		from := slices.IndexFunc(candidates, func(c *candidate) bool { return c.seq == prompt.answer })
-		if from < at || prompt.leftOut != "" || prompt.known {
-			continue
-		}
-		answer := candidates[from]
-		if answer.leftOut == lagging {
-			answer.leftOut = ""
-		}
-		if !moved && at < leadingPrompts {
-			copy(candidates[at+2:], candidates[at+1:from])
-			candidates[at+1], moved = answer, true
-		}
-	}
 }

@@ -17,7 +17,11 @@ const (
 	borrowedEmphasis    = 0.6
 )
 
-var continuation = regexp.MustCompile(`(?is)^\s*(and|or|but|also|why|what about|how about)\b.{0,80}\?\s*$`)
+var (
+	continuation = regexp.MustCompile(`(?is)^\s*(and|or|but|also|why|what about|how about)\b.{0,80}\?\s*$`)
+	// A small number alone points into a list on the screen.
+	listNumber = regexp.MustCompile(`^\d\d?$`)
+)
 
 // borrowed returns the earlier prompt that a question such as "and the other one?" leans on, or "".
 func (s *Service) borrowed(ctx context.Context, sc scope.Scope, query string) (string, error) {
@@ -37,7 +41,7 @@ func (s *Service) borrowed(ctx context.Context, sc scope.Scope, query string) (s
 // subjectsIn counts the terms that say what a prompt is about.
 func subjectsIn(terms []index.QueryTerm) (count int) {
 	for _, term := range terms {
-		if !term.Guessed && !text.IsFiller(term.Term) && !text.IsSteering(term.Term) {
+		if !term.Guessed && !listNumber.MatchString(term.Label) && !text.IsFiller(term.Term) && !text.IsSteering(term.Term) {
 			count++
 		}
 	}

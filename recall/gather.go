@@ -10,12 +10,8 @@ import (
 )
 
 const (
-	// The best minSeeds by their own words bring their neighbours into the ranking.
-	minSeeds = 150
 	// Beyond topK, spareCandidates are read from the store, since their text may reorder or drop some.
 	spareCandidates = 16
-	// With more matches than this, a date alone would not lift a document among the seeds.
-	maxMatchesForDates = 2000
 	// maxKnown of what the agent already has are read too, to keep their repeats out.
 	maxKnown = 10
 )
@@ -133,57 +129,4 @@ func (g *gatherer) findScales() {
 
 func (g *gatherer) isKnown(at place) bool {
 	return at.part.inContext[at.doc] || g.excluded[at.part.Docs[at.doc].Key]
-}
-
-// seeds are the best documents by their own words, and the best by their own meaning.
-func (g *gatherer) seeds() []place {
-	size := max(minSeeds, g.topK+spareCandidates)
-	byWords, byMeaning, known := index.NewBest[place](size), index.NewBest[place](size/2), index.NewBest[place](maxKnown)
-	offer := func(best *index.Best[place], at place, match float64) {
-		// Most matches are ruled out here, before their document is even looked at.
-		if !best.Wants(match + at.part.mostAdded) {
-			return
-		}
-		score := g.roughScore(at, match)
-		if !best.Wants(score) || !g.admits(at.part.Index, at.doc) {
-			return
-		}
-		if g.isKnown(at) {
-			best = known
-		}
-		best.Offer(at, score, at.part.Docs[at.doc].Seq)
-	}
-	for _, part := range g.parts {
-		for _, doc := range part.Found {
-			offer(byWords, place{part, doc}, g.words(part, doc))
-		}
-		for _, doc := range part.meanings.Near {
-			offer(byMeaning, place{part, doc}, g.meaning(part, doc))
-		}
-		// "What did we do yesterday?" has a date and no telling word.
-		for i := 0; i < len(g.periods) && len(part.Found) < maxMatchesForDates; i++ {
-			for doc := range part.Docs {
-				if d := &part.Docs[doc]; d.Length > 0 && g.periods[i].distance(d.At) == 0 && part.Hits[doc].AllTerms == 0 {
-					offer(byWords, place{part, int32(doc)}, 0)
-				}
-			}
-		}
-	}
-	return slices.Concat(byWords.Items(), byMeaning.Items(), known.Items())
-}
-
-// withNeighbours adds the speech around each seed, where an answer often is.
-func (g *gatherer) withNeighbours(seeds []place) []place {
-	var places []place
-	seen := make(map[place]bool, 4*len(seeds))
-	for _, seed := range seeds {
-		around := seed.surroundings()
-		for _, doc := range []int32{seed.doc, around.before, around.after, around.before2, around.after2, seed.part.Docs[seed.doc].Answer} {
-			if at := (place{seed.part, doc}); doc != index.None && !seen[at] && at.part.Docs[doc].FirstPassage != index.None && g.admits(at.part.Index, doc) {
-				seen[at] = true
-				places = append(places, at)
-			}
-		}
-	}
-	return places
 }

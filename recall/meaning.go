@@ -43,13 +43,13 @@ func (g *gatherer) compare(query embed.Meaning) {
 	}
 }
 
-// meaning is how near a document is to the query. Until it has a vector its
-// words stand in, so that new text does not lose to old.
+// meaning is how near a document is to the query. Where it has no vector, being
+// new or a tool's, its words stand in.
 func (g *gatherer) meaning(p *part, doc int32) float64 {
 	if near, ok := p.meanings.Of(doc); ok {
 		return g.meaningScale.of(near.Cosine)
 	}
-	if !g.byMeaning || doc == index.None || p.Docs[doc].Length == 0 {
+	if !g.byMeaning || doc == index.None {
 		return 0
 	}
 	return g.words(p, doc) * g.share(p.Hits[doc].Terms)

@@ -3,7 +3,6 @@ package recall
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"time"
 
 	"remnic/internal/api"
@@ -35,7 +34,8 @@ type plan struct {
 
 	mode string
 	topK int
-	// rerank is how many candidates the cross-encoder reads.
+	// embeds says whether the query gets a vector, and rerank how many candidates the cross-encoder reads.
+	embeds       bool
 	rerank       int
 	budgetChars  int
 	budgetTokens *int
@@ -67,9 +67,6 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed strin
 	case p.mode == api.ModeGraph:
 		p.mode = api.ModeFull // There are no links to widen along, and the reply says what ran.
 	}
-	if p.mode != api.ModeMinimal && s.models.Reranker() != nil {
-		p.rerank = s.config.RerankCandidates
-	}
 	for _, id := range request.ExcludeIDs {
 		p.excluded[index.KeyOf(id)] = true
 	}
@@ -86,6 +83,12 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed strin
 		}
 	}
 	p.steers = subjectsIn(slices.DeleteFunc(slices.Clone(p.terms), p.isDate)) == 0
+	// The local models read only English, and find all text in another script alike.
+	readable := text.IsMostlyLatin(p.query)
+	p.embeds = p.mode != api.ModeMinimal && len(p.terms) > 0 && (!p.hasFloor() || !p.steers) && (readable || s.config.EmbeddingURL != "")
+	if p.embeds && readable && s.models.Reranker() != nil {
+		p.rerank = s.config.RerankCandidates
+	}
 	return p
 }
 
@@ -95,47 +98,6 @@ func (p plan) isDate(term index.QueryTerm) bool {
 
 // accountedEmphasis is left to the words of a date or a speaker's name, which have signals of their own.
 const accountedEmphasis = 0.2
-
-// laterSpeaker is the clarity of a name after the first, which is the likelier subject.
-const laterSpeaker = 0.7
-
-// findSpeakers notes whom the query names. In a message a name is mostly someone
-// else addressing that person, so as a term it loses emphasis.
-func (p *plan) findSpeakers(indexes []*index.Index) {
-	p.speakers, p.names = map[string]float64{}, text.TermSet{}
-	named := map[text.Term][]string{}
-	for _, ix := range indexes {
-		for _, speaker := range ix.KnownSpeakers() {
-			for term := range text.TermsOf(speaker) {
-				named[term] = append(named[term], speaker)
-			}
-		}
-	}
-	clarity := 1.0
-	for i, term := range p.terms {
-		for _, speaker := range named[term.Term] {
-			p.speakers[speaker] = max(p.speakers[speaker], clarity)
-		}
-		if len(named[term.Term]) > 0 {
-			p.terms[i].Emphasis *= accountedEmphasis
-			p.names[term.Term], clarity = true, laterSpeaker
-		}
-	}
-}
-
-// subject is the query without its speakers. They have a signal of their own,
-// and in a vector they would drown what is being asked.
-func (p plan) subject() string {
-	var subject strings.Builder
-	rest := 0
-	for _, token := range text.Tokens(p.query) {
-		if p.names[token.Term] && token.Start >= rest {
-			subject.WriteString(strings.TrimPrefix(p.query[rest:token.Start], "'s"))
-			rest = token.End
-		}
-	}
-	return subject.String() + strings.TrimPrefix(p.query[rest:], "'s")
-}
 
 // hasFloor reports whether weak results are dropped.
 func (p plan) hasFloor() bool { return p.mode == api.ModeAuto || p.mode == api.ModeMinimal }

@@ -2,7 +2,6 @@ package recall
 
 import (
 	"math"
-	"slices"
 
 	"remnic/internal/api"
 	"remnic/internal/index"
@@ -60,30 +59,6 @@ func (g *gatherer) setting(at place) (session, date, speaker float64) {
 	return session, g.nearness(doc.At), speaker
 }
 
-// What the setting adds to a match when seeds are chosen. It is less than it will
-// be, since a poor match is of no use as a seed wherever it is.
-const (
-	roughSession = 0.2
-	roughDate    = 0.8
-	roughSpeaker = 0.2
-)
-
-// roughScore is cheap enough to find for any match.
-func (g *gatherer) roughScore(at place, match float64) float64 {
-	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
-		return 2 * match
-	}
-	session, date, speaker := g.setting(at)
-	return match + roughSession*session + roughDate*date + roughSpeaker*speaker
-}
-
-func (g *gatherer) mostAdded(m *index.Matches) float64 {
-	if len(m.Sessions) == 0 {
-		return 1
-	}
-	return roughSession + roughDate*flag(len(g.periods) > 0) + roughSpeaker*flag(len(g.speakers) > 0)
-}
-
 func flag(set bool) float64 {
 	if set {
 		return 1
@@ -95,24 +70,20 @@ func flag(set bool) float64 {
 func (g *gatherer) candidate(at place) *candidate {
 	p, doc, hit := at.part, &at.part.Docs[at.doc], at.part.Hits[at.doc]
 	focus := p.Focus(at.doc)
-	c := &candidate{seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
+	c := &candidate{seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), matched: hit.Terms, known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
 	v := &c.values
-	words := func(doc int32) float64 { return g.words(p, doc) }
-	share := g.share
 
-	v[sigWords], v[sigMeaning] = words(at.doc), g.meaning(p, at.doc)
+	v[sigWords], v[sigMeaning] = g.words(p, at.doc), g.meaning(p, at.doc)
 	v[sigSessionMeaning] = max(v[sigMeaning], p.sessionMeanings[doc.Session])
 	v[sigSession], v[sigDate], v[sigSpeaker] = g.setting(at)
-	near, embedded := p.meanings.Of(at.doc)
-	if c.embedded = embedded; embedded && v[sigMeaning] > v[sigWords] {
+	if near, ok := p.meanings.Of(at.doc); ok && v[sigMeaning] > v[sigWords] {
 		focus = p.Passages[near.Passage]
 		c.focus = focus.Span()
 	}
-	v[sigCoverage], v[sigWhole] = share(hit.Terms), share(hit.AllTerms&^hit.Terms)
+	v[sigCoverage], v[sigWhole] = g.share(hit.Terms), g.share(hit.AllTerms&^hit.Terms)
 	v[sigRecent] = math.Exp2(-float64(g.newest-doc.At) / float64(recentHalfLife.Milliseconds()))
 	v[sigSubstance] = math.Log1p(float64(min(doc.Length, 40))) / math.Log1p(40)
 	v[sigSprawl] = math.Log(float64(min(max(doc.Length, 40), 1000))/40) / math.Log(25)
-	context := hit.Terms
 
 	switch {
 	case doc.Voice == index.VoiceMemory:
@@ -121,37 +92,44 @@ func (g *gatherer) candidate(at place) *candidate {
 	case doc.Voice == index.VoiceSummary:
 		v[sigSummary] = v[sigCoverage]
 	case focus.Tier == index.Traffic:
-		v[sigTool], v[sigExact] = 1, v[sigCoverage]*v[sigCoverage]
+		// Tool traffic counts only as far as it holds the whole query, and then stands alone as a memory does.
+		whole := v[sigCoverage] * v[sigCoverage]
+		v[sigTool], v[sigSubstance], v[sigSession] = 1, whole, max(v[sigSession], whole)
 	default:
-		around := at.surroundings()
-		// A message is read with the one that it responds to. For the last word of
-		// an exchange that is the prompt, and remarks on the way respond to nothing.
-		cause := around.before
-		if doc.Voice == index.VoiceAssistant && doc.Prompt != index.None {
-			if cause = doc.Prompt; p.Docs[cause].Answer != at.doc {
-				cause = index.None
-			} else if cause != around.before {
-				v[sigConclusion], v[sigPrompt] = 1, words(cause)
-			}
-		}
-		if cause != index.None && p.Docs[cause].Traits.Has(text.Asks) {
-			v[sigReply] = words(cause)
-		}
-		if around.before == index.None {
-			v[sigOpening] = 1
-		}
-		context |= p.hit(cause).Terms
-		nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
-		v[sigCause], v[sigNearby] = share(context&^hit.AllTerms), share(nearby&^context&^hit.AllTerms)
-		v[sigEarlier], v[sigAnswered] = words(around.before2), words(doc.Answer)
-		if doc.Answer != index.None {
-			c.answer = p.Docs[doc.Answer].Seq
-		}
+		g.inConversation(at, c)
 		g.manner(doc, v)
 	}
-	c.matched = context
 	c.Score = g.weights.score(v)
 	return c
+}
+
+// inConversation sets the signals of a message's surroundings.
+func (g *gatherer) inConversation(at place, c *candidate) {
+	p, doc, hit, v := at.part, &at.part.Docs[at.doc], at.part.Hits[at.doc], &c.values
+	around := at.surroundings()
+	// A message is read with the one that it responds to. For the last word of
+	// an exchange that is the prompt, and remarks on the way respond to nothing.
+	cause := around.before
+	if doc.Voice == index.VoiceAssistant && doc.Prompt != index.None {
+		if cause = doc.Prompt; p.Docs[cause].Answer != at.doc {
+			cause = index.None
+		} else if cause != around.before {
+			v[sigConclusion], v[sigPrompt] = 1, g.words(p, cause)
+		}
+	}
+	if cause != index.None && p.Docs[cause].Traits.Has(text.Asks) {
+		v[sigReply] = g.words(p, cause)
+	}
+	if around.before == index.None {
+		v[sigOpening] = 1
+	}
+	c.matched |= p.hit(cause).Terms
+	nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
+	v[sigCause], v[sigNearby] = g.share(c.matched&^hit.AllTerms), g.share(nearby&^c.matched&^hit.AllTerms)
+	v[sigEarlier], v[sigAnswered] = g.words(p, around.before2), g.words(p, doc.Answer)
+	if doc.Answer != index.None {
+		c.answer = p.Docs[doc.Answer].Seq
+	}
 }
 
 // manner sets the signals of how, and by whom, something was said.
@@ -159,42 +137,6 @@ func (g *gatherer) manner(doc *index.Doc, v *values) {
 	if doc.Speaker == index.None {
 		v[sigUser] = flag(doc.Voice == index.VoiceUser)
 	}
-	// "I" in a prompt names the user as its speaker, and "you" the assistant.
+	// "I" in a prompt names the user as its speaker, unless it also asks what "you" said.
 	v[sigSelf] = flag(doc.Voice == index.VoiceUser && doc.Traits.Has(text.FirstPerson) && g.traits.Has(text.FirstPerson) && !g.traits.Has(text.SecondPerson))
-}
-
-// addPhrases sets the one signal of words that needs a candidate's text.
-func addPhrases(p plan, found findings) {
-	phrases, total := map[text.Term]float64{}, 0.0
-	eachPhrase(text.Tokens(p.query), 1, func(first, second text.Term) {
-		if weight := min(found.termWeights[first], found.termWeights[second]); phrases[text.Pair(first, second)] == 0 {
-			phrases[text.Pair(first, second)], total = weight, total+weight
-		}
-	})
-	var tokens []text.Token
-	for _, c := range found.candidates {
-		if total == 0 {
-			break
-		}
-		tokens = text.AppendTokens(tokens[:0], c.text[c.focus.Start:c.focus.End])
-		var held []text.Term
-		eachPhrase(tokens, 2, func(first, second text.Term) {
-			for _, pair := range []text.Term{text.Pair(first, second), text.Pair(second, first)} {
-				if phrases[pair] > 0 && !slices.Contains(held, pair) {
-					held = append(held, pair)
-					c.values[sigPhrase] += phrases[pair] / total
-				}
-			}
-		})
-	}
-}
-
-// eachPhrase visits each two words that stand within reach of each other, stop words aside.
-func eachPhrase(tokens []text.Token, reach int, visit func(first, second text.Term)) {
-	words := slices.DeleteFunc(tokens, func(token text.Token) bool { return token.Joined })
-	for i, second := range words {
-		for _, first := range words[max(0, i-reach):i] {
-			visit(first.Term, second.Term)
-		}
-	}
 }

@@ -55,7 +55,12 @@ func TestExtraWordsAndInflectionDoNotHideANote(t *testing.T) {
 }
 
 func TestAnyTextIsJustText(t *testing.T) {
-	d := Start(t)
+	t.Run("by words", func(t *testing.T) { findsAnyText(t, Start(t)) })
+	t.Run("with models", func(t *testing.T) { findsAnyText(t, withModels(t)) })
+}
+
+func findsAnyText(t *testing.T, d *Daemon) {
+	t.Helper()
 	notes := map[string]string{
 		"--dry-run": "Always try with --dry-run first.", "v2.4": "We are stuck on v2.4 for now.", "what's left": "Ask what's left before a release.",
 		"std::vec": "Avoid std::vec in the hot loop.", "cmd/api/main.go": "Flags are parsed in /src/cmd/api/main.go.", "NOT": "The column is NOT NULL.",
@@ -66,6 +71,8 @@ func TestAnyTextIsJustText(t *testing.T) {
 		d.Remember(shop, note)
 		d.Observe(In("archive", note), Talk(note)...)
 	}
+	d.Settle()
+	assert.Empty(t, d.Ask(shop, "今天天气怎么样"))
 	for query, note := range notes {
 		reply := d.Recall(api.RecallRequest{Where: shop, Query: query})
 		if assert.NotEmpty(t, reply.Results, query) {

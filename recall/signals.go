@@ -41,7 +41,6 @@ const (
 	sigMemory  // Coverage, for a saved memory.
 	sigSummary // Coverage, for a host's summary.
 	sigTool    // It matched in a tool's call or output.
-	sigExact   // Coverage squared, for such a match, which counts only when nearly whole.
 	signalCount
 )
 
@@ -51,12 +50,12 @@ var signalNames = [signalCount]string{
 	"meaning", "sessionMeaning", "reranker",
 	"date", "speaker", "self",
 	"substance", "sprawl", "opening", "conclusion", "user",
-	"recent", "memory", "summary", "tool", "exact",
+	"recent", "memory", "summary", "tool",
 }
 
 // chosenWeights are not fitted, because the labelled data has no memories or
 // summaries, no answer in tool output, and no case where only age decides.
-var chosenWeights = map[signal]float64{sigRecent: 0.2, sigMemory: 4, sigSummary: 1, sigTool: -1.5, sigExact: 3.5}
+var chosenWeights = map[signal]float64{sigRecent: 0.2, sigMemory: 4, sigSummary: 1, sigTool: -2}
 
 // values holds a candidate's signals.
 type values [signalCount]float64

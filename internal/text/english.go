@@ -77,7 +77,7 @@ func IsFiller(term Term) bool { return fillers()[term] }
 var steering = sync.OnceValue(func() TermSet {
 	return TermsOf(`do did done work commit push pull force amend merge rebase stage fix check double verify review run rerun test retry
 	redo undo revert apply implement add remove delete drop change update keep leave skip stop start finish close open show wait
-	issue problem option step item point part plan rest first second third last next previous two three 1 2 3 4 5 6 7 8 9 B C
+	issue problem option step item point part plan rest first second third last next previous two three B C
 	no OK success correct exactly agree lgtm`)
 })
 

@@ -1,6 +1,9 @@
 package text
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // Traits are facts about a text's manner, which its terms do not show.
 type Traits uint8
@@ -49,3 +52,16 @@ func TraitsOf(s string) Traits {
 
 // Has reports whether t includes trait.
 func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
+
+// IsMostlyLatin reports whether at least two in three of the letters of s are Latin.
+func IsMostlyLatin(s string) bool {
+	var latin, others int
+	for _, r := range s {
+		if unicode.Is(unicode.Latin, r) {
+			latin++
+		} else if unicode.IsLetter(r) {
+			others++
+		}
+	}
+	return latin >= 2*others
+}
