@@ -32,8 +32,12 @@ var clueNames = [clueCount]string{"base", "matched", "asked", "unheard", "size",
 const (
 	// The clues come from the best few candidates.
 	witnesses = 5
-	// Staying silent costs more than a needless excerpt, so this is well below even odds.
-	minRelevance = 0.15
+	// Staying silent costs more than a needless excerpt or two, so the floor is well below even odds.
+	// With models a doubtful match is often a paraphrase, and is worth a little more risk.
+	minRelevance          = 0.15
+	minRelevanceByMeaning = 0.08
+	// Below doubtful, only that many results are risked.
+	doubtful, doubtfulResults = 0.3, 2
 	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 250.
 	maxLag = 5.5
 )
@@ -42,7 +46,7 @@ const (
 const (
 	offTopic = "nothing here is close enough to the prompt"
 	steering = "the prompt only steers the work in hand"
-	lagging  = "far weaker than the best match"
+	lagging  = "too weak beside the best match"
 )
 
 // judge gathers the clues. Their weighted sum is the log-odds that the candidates bear on the prompt.
@@ -67,8 +71,9 @@ func judge(found findings) (v [clueCount]float64) {
 	}
 	heard, unheard := weightOf(slices.DeleteFunc(slices.Clone(found.Terms), elsewhere)), weightOf(slices.DeleteFunc(slices.Clone(found.Missing), elsewhere))
 
-	const slight = 0.1 // Keeps the logarithms finite.
-	v[clueBase], v[clueCloseness], v[clueReranker] = 1, found.closeness, found.conviction
+	const slight = 0.1       // Keeps the logarithms finite.
+	const closenessRange = 4 // Brings it to the size of the other clues.
+	v[clueBase], v[clueCloseness], v[clueReranker] = 1, closenessRange*found.closeness, found.conviction
 	v[clueMatched], v[clueAsked] = math.Log(slight+weightOf(best)/found.Rarest()), math.Log(slight+(heard+unheard)/found.Rarest())
 	v[clueUnheard] = unheard / (slight + heard + unheard)
 	v[clueSize] = math.Log10(1 + float64(min(found.Passages, 10_000))/100)
@@ -97,24 +102,26 @@ func weightOf(terms []index.QueryTerm) (sum float64) {
 // applyFloor says of each candidate that is not worth the agent's attention why it is not.
 func applyFloor(p plan, found findings) {
 	asksForPeriod := p.steers && len(p.periods) > 0 && p.traits.Has(text.Inquires)
-	relevant := found.relevance >= minRelevance || asksForPeriod
-	// The more doubtful the best match is, the less the runners-up are worth.
-	lag, best := maxLag*math.Sqrt(found.relevance), math.Inf(-1)
+	floor := minRelevanceByMeaning
+	if found.weights.name == byWords {
+		floor = minRelevance
+	}
+	chance, best, kept := found.relevance, math.Inf(-1), 0
 	if asksForPeriod {
-		lag = maxLag
+		chance = 1
 	}
 	for _, c := range found.candidates {
 		switch {
 		case c.ownTurn || c.leftOut != "":
-		case !relevant || asksForPeriod && c.values[sigDate] < 1:
+		case chance < floor || asksForPeriod && c.values[sigDate] < 1:
 			c.leftOut = offTopic
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
 		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
-		case c.Score < best-lag:
+		case c.Score < best-maxLag || chance < doubtful && kept == doubtfulResults:
 			c.leftOut = lagging
 		default:
-			best = max(best, c.Score)
+			best, kept = max(best, c.Score), kept+1
 		}
 	}
 	bringAnswers(found.candidates)
