@@ -62,7 +62,7 @@ func (s Service) Record(ctx context.Context, sc scope.Scope, request api.RecordR
 
 // Checkpoint archives the summary that a host wrote, so that later sessions can recall it.
 func (s Service) Checkpoint(ctx context.Context, sc scope.Scope, request api.CheckpointRequest) (api.CheckpointReply, error) {
-	summary, _ := frame.Strip(request.Context)
+	summary := frame.Strip(request.Context)
 	if strings.TrimSpace(summary) == "" {
 		return api.CheckpointReply{}, api.Refuse("context", "holds nothing but recalled text")
 	}

@@ -37,6 +37,11 @@ func Handler(ops *operation.Set, profile string, callerOf func(context.Context) 
 		server.WithStreamableHTTPLogger(slog.New(slog.DiscardHandler)),
 	)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodDelete {
+			w.WriteHeader(http.StatusNoContent) // There is no session to end.
+			return
+		}
+		r.Header.Set("Content-Type", "application/json") // Upstream's clients need not say so.
 		held := &heldResponse{ResponseWriter: w}
 		transport.ServeHTTP(held, r)
 		_, _ = w.Write(asUpstream(held.body.Bytes()))

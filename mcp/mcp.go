@@ -61,7 +61,8 @@ func newServer(profile string, handle func(tool) server.ToolHandlerFunc) *server
 			}
 		}
 	})
-	s := server.NewMCPServer("remnic", version.Number, server.WithToolCapabilities(false), server.WithHooks(hooks), server.WithRecovery())
+	s := server.NewMCPServer("remnic", version.Number,
+		server.WithToolCapabilities(false), server.WithResourceCapabilities(false, false), server.WithHooks(hooks), server.WithRecovery())
 	for _, t := range tools() {
 		s.AddTool(t.Tool, handle(t))
 	}

@@ -111,6 +111,8 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 	}
 	assert.EqualValues(t, 2, d.Tool("remnic_recall", Object{"query": "zebra", "topK": "2"}).Payload["count"])
 
+	assert.Contains(t, d.Tool("remnic_recall", Object{"query": 8081}).Text, "pass cwd or projectTag")
+
 	for want, arguments := range map[string]Object{"topK must be an integer": {"query": "zebra", "topK": "many"}, "query is required": nil} {
 		result := d.Tool("remnic_recall", arguments)
 		assert.True(t, result.IsError)
@@ -136,6 +138,9 @@ func TestThereAreNoSessionsToLoseOrLeak(t *testing.T) {
 	d := Start(t)
 	assert.NotEmpty(t, toolsIn(t, d.Send(http.MethodPost, "/mcp", list, "Mcp-Session-Id", "from-before-a-restart")))
 	assert.Equal(t, http.StatusAccepted, d.Send(http.MethodPost, "/mcp", `{"jsonrpc":"2.0","method":"notifications/initialized"}`).Status)
+
+	assert.Equal(t, http.StatusNoContent, d.Send(http.MethodDelete, "/mcp", "").Status)
+	assert.Contains(t, d.Send(http.MethodPost, "/mcp", `{"jsonrpc":"2.0","id":1,"method":"resources/list"}`, "Content-Type", "text/plain").Body, `"resources":[]`)
 
 	heap := func() int {
 		var stats runtime.MemStats

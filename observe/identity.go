@@ -81,11 +81,11 @@ func (b batch) unseen(ctx context.Context, tx *store.Tx, session store.Session) 
 	return messages, nil
 }
 
-// People do repeat a short message such as "retry", but hardly a long one word
-// for word, or the opening of their session.
+// People do repeat a short exchange such as "retry" and "Done.", but hardly a long
+// one word for word, or a run of several messages.
 const (
-	unrepeatableBytes   = 32
-	unrepeatableOpening = 3
+	unrepeatableBytes = 32
+	unrepeatableRun   = 3
 )
 
 // resent counts the batch's leading messages that the session already ends, or begins, with.
@@ -99,11 +99,15 @@ func (b batch) resent(ctx context.Context, tx *store.Tx, session store.Session) 
 		return 0, err
 	}
 	resent := overlap(tail, said)
-	continuesSession := session.Turns == 1 && len(said) > 1
-	if resent == 1 && !continuesSession && (b.keyed || b.messages[0].length < unrepeatableBytes) {
+	length := 0
+	for _, m := range b.messages[:resent] {
+		length += m.length
+	}
+	continuesSession := resent == session.Turns && resent < len(said)
+	if resent < unrepeatableRun && !continuesSession && (b.keyed || length < unrepeatableBytes) {
 		resent = 0 // In doubt, store.
 	}
-	if resent < len(said) && len(said) >= unrepeatableOpening && session.Turns > len(said) {
+	if resent < len(said) && len(said) >= unrepeatableRun && session.Turns > len(said) {
 		opening, err := tx.Utterances(ctx, session, 0, len(said))
 		if err != nil || slices.Equal(opening, said) {
 			return len(said), err

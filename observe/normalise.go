@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
-
 	"remnic/internal/api"
 	"remnic/internal/frame"
 	"remnic/internal/redact"
@@ -46,9 +44,8 @@ func normalise(m api.Message) (incoming, bool) {
 	}}
 	in.classify(m.Parts, host)
 
-	content, hadFrame := frame.Strip(m.Content)
-	if host.RemnicInjected || host.ExcludeFromContext || in.Kind == store.ToolOutput && frame.IsOwnTool(in.Tool) ||
-		hadFrame && (content == "" || isOwnReply(m.Content)) {
+	content := frame.Strip(m.Content)
+	if host.RemnicInjected || host.ExcludeFromContext || in.Kind == store.ToolOutput && frame.IsOwnTool(in.Tool) || content == "" {
 		return in, false
 	}
 	content = redact.Text(content)
@@ -99,9 +96,4 @@ const maxFiles = 100
 func label(name string, maxBytes int) string {
 	name = redact.Text(strings.Join(strings.Fields(name), " "))
 	return strings.ToValidUTF8(name[:min(len(name), maxBytes)], "")
-}
-
-// isOwnReply spots one of our replies passed on whole, whose JSON repeats the frame's text outside it.
-func isOwnReply(content string) bool {
-	return (strings.Contains(content, `"structuredContent"`) || strings.Contains(content, `"memoryIds"`)) && jsontext.Value(content).IsValid()
 }

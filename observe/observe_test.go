@@ -52,6 +52,11 @@ func TestAShortMessageSaidTwiceIsKeptTwice(t *testing.T) {
 	for range 2 {
 		assert.Equal(t, 1, d.Observe(s, Talk("retry")...).Stored)
 	}
+	for _, key := range []string{"first", "second"} {
+		assert.Equal(t, 2, d.Observe(s, Talk("continue", "Done.")...).Stored)
+		keyed := api.ObserveRequest{Where: In("shop", "keyed"), IdempotencyKey: key, Messages: Talk("run the whole test suite again", "All 40 pass.")}
+		assert.Equal(t, 2, Call[api.ObserveReply](d, http.MethodPost, "/observe", keyed).Stored)
+	}
 	long := Talk("Please retry the deployment to the staging cluster.")
 	assert.Equal(t, 1, d.Observe(s, long...).Stored)
 	assert.Equal(t, 0, d.Observe(s, long...).Stored)
@@ -158,6 +163,9 @@ func TestRecalledTextIsNeverTakenInAgain(t *testing.T) {
 			{Role: "assistant", Content: `Tool remnic_recall called with {"query":"NATS"}`, Parts: []api.Part{{Kind: "tool_call", ToolName: "remnic_recall"}}},
 			Output("mcp__remnic__remnic_memory_get", "The job queue is NATS."),
 			Output("bash", string(wholeReply)),
+			Output("bash", d.Send(http.MethodGet, api.Prefix+"/memories?projectTag=shop", "").Body),
+			Output("bash", before.MemoryIDs[0]+"  2026-03-04  shop  fact  The job queue is NATS."),
+			Output("bash", d.Tool("remnic_recall_explain", Object{"sessionKey": "later"}).Text),
 			{Role: "assistant", Content: "As noted, the job queue is NATS."},
 		}
 		for i := range messages {
@@ -179,6 +187,14 @@ func TestTextThatOnlyMentionsTheFrameIsKept(t *testing.T) {
 	said := "Why does <remnic-recall> wrap the zebra in </remnic-recall> tags?"
 	d.Observe(s, Talk(said)...)
 	assert.Equal(t, []string{said}, transcript(d, s, "zebra"))
+}
+
+func TestAFrameThatWasCutSwallowsNothing(t *testing.T) {
+	d, s := Start(t), In("shop", "s")
+	d.Remember(s, "The job queue is NATS.")
+	whole := d.Ask(s, "job queue")
+	d.Observe(s, Output("bash", strings.TrimSuffix(whole, "</remnic-recall>")+"the zebra decision\n"+whole))
+	assert.Equal(t, []string{"the zebra decision"}, transcript(d, s, "zebra"))
 }
 
 func TestAHugeTurnIsKeptWhole(t *testing.T) {

@@ -3,6 +3,7 @@ package recall
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"remnic/internal/api"
 	"remnic/internal/frame"
@@ -17,21 +18,29 @@ type candidate struct {
 	seq    int64
 	voice  index.Voice
 	values values
-	// focus is the passage of text that matched.
+	// at is valid only while the search holds the indexes.
+	at place
+	// focus is the passage of text that matched, if any did.
 	focus    text.Span
 	text     string
 	position int
 	speaker  string
 	// known marks what the agent already has; ownTurn, what it has because it was there.
 	known, ownTurn bool
+	slight         bool
 	// matched holds the query's terms that are in it or in what it responds to.
 	matched index.TermMask
-	// answer is the seq of a prompt's last reply.
-	answer  int64
+	// sequel is what came of it in its conversation.
+	sequel  *candidate
 	leftOut string
 }
 
 func (c *candidate) excerpt(size int, weights map[text.Term]float64) string {
+	if c.focus == (text.Span{}) && len(c.text) > size {
+		// It came for its surroundings. An answer's point is at one of its ends.
+		end := text.Span{Start: len(c.text), End: len(c.text)}
+		return text.Excerpt(c.text, text.Span{}, size/2, nil) + " " + strings.TrimPrefix(text.Excerpt(c.text, end, size/2, nil), text.Ellipsis)
+	}
 	return text.Excerpt(c.text, c.focus, size, weights)
 }
 

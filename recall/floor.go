@@ -107,22 +107,37 @@ func applyFloor(p plan, found findings) {
 		floor = minRelevance
 	}
 	chance, best, kept := found.relevance, math.Inf(-1), 0
+	asked := p.asked()
 	if asksForPeriod {
 		chance = 1
 	}
 	for _, c := range found.candidates {
 		switch {
 		case c.ownTurn || c.leftOut != "":
-		case chance < floor || asksForPeriod && c.values[sigDate] < 1:
+		case chance < floor && !governs(p, found, c) || asksForPeriod && c.values[sigDate] < 1:
 			c.leftOut = offTopic
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
 		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
 		case c.Score < best-maxLag || chance < doubtful && kept == doubtfulResults:
 			c.leftOut = lagging
+		case isEcho(c, asked):
+			best = max(best, c.Score-maxLag/2)
 		default:
 			best, kept = max(best, c.Score), kept+1
 		}
 	}
-	bringAnswers(found.candidates)
+	bringSequels(found.candidates)
+}
+
+// governs reports whether c is a memory about something rare that a task touches.
+// A rule such as "never edit gen/" shares only that one word with the task.
+func governs(p plan, found findings, c *candidate) bool {
+	subjects := slices.DeleteFunc(c.matched.Of(found.Terms), func(term index.QueryTerm) bool { return !isSubject(term) })
+	return c.voice == index.VoiceMemory && !p.traits.Has(text.Inquires) && weightOf(subjects) >= 0.75*found.Rarest()
+}
+
+// isEcho reports whether c says nothing that the prompt does not. Such a perfect match sets no standard for the others.
+func isEcho(c *candidate, asked text.TermSet) bool {
+	return len(c.text) <= maxNoteBytes && !slices.ContainsFunc(text.Tokens(c.text), func(token text.Token) bool { return !asked[token.Term] && text.IsTelling(token.Term) })
 }

@@ -41,9 +41,13 @@ func (s *Service) borrowed(ctx context.Context, sc scope.Scope, query string) (s
 // subjectsIn counts the terms that say what a prompt is about.
 func subjectsIn(terms []index.QueryTerm) (count int) {
 	for _, term := range terms {
-		if !term.Guessed && !listNumber.MatchString(term.Label) && !text.IsFiller(term.Term) && !text.IsSteering(term.Term) {
+		if isSubject(term) {
 			count++
 		}
 	}
 	return count
+}
+
+func isSubject(term index.QueryTerm) bool {
+	return !term.Guessed && text.IsSubject(term.Term) && !listNumber.MatchString(term.Label)
 }

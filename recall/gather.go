@@ -1,6 +1,7 @@
 package recall
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -65,31 +66,38 @@ func gather(p plan, indexes []*index.Index, meaning embed.Meaning) findings {
 	}
 	g.search.Run(p.terms, trafficBias)
 	g.findScales()
-	g.compare(meaning)
-	found.closeness = max(0, g.meaningScale.best-meaning.Background) / (1.001 - meaning.Background)
+	found.closeness = g.compare(meaning)
 
-	fresh, known := index.NewBest[*candidate](max(p.topK+spareCandidates, p.rerank)), index.NewBest[*candidate](maxKnown)
-	scored := map[int64]*candidate{}
-	for _, at := range g.withNeighbours(g.seeds()) {
-		c := g.candidate(at)
-		scored[c.seq] = c
-		if c.known {
-			known.Offer(c, c.Score, c.seq)
-		} else {
-			fresh.Offer(c, c.Score, c.seq)
-		}
-	}
-	best := fresh.Items()
-	for _, prompt := range best[:min(len(best), witnesses)] {
-		if answer, ok := scored[prompt.answer]; ok && !answer.known && !slices.Contains(best, answer) {
-			best = append(best, answer)
-		}
-	}
-	found.candidates, found.Reading, found.termWeights = slices.Concat(best, known.Items()), g.search.Reading, g.search.Weights()
+	found.candidates, found.Reading, found.termWeights = g.shortlist(g.withNeighbours(g.seeds())), g.search.Reading, g.search.Weights()
 	if p.expected != "" {
 		g.addExpected(&found)
 	}
 	return found
+}
+
+// shortlist scores places and keeps the best. Copies of a text only fill what room is
+// left, or a prompt that is typed every day would crowd out all that is known about it.
+func (g *gatherer) shortlist(places []place) []*candidate {
+	scored := make([]*candidate, len(places))
+	for i, at := range places {
+		scored[i] = g.candidate(at)
+	}
+	slices.SortFunc(scored, func(x, y *candidate) int { return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(y.seq, x.seq)) })
+	var fresh, copies, known []*candidate
+	said := map[uint64]bool{}
+	for _, c := range scored {
+		switch doc := &c.at.part.Docs[c.at.doc]; {
+		case c.known:
+			known = append(known, c)
+		case doc.Length > 0 && said[doc.Text] && c.voice != index.VoiceMemory:
+			copies = append(copies, c)
+		default:
+			fresh, said[doc.Text] = append(fresh, c), true
+		}
+	}
+	fresh = append(fresh, copies...)
+	size := min(len(fresh), max(g.topK+spareCandidates, g.rerank))
+	return slices.Concat(g.withSequels(fresh[:size:size]), known[:min(len(known), maxKnown)])
 }
 
 func inContext(p plan, matches *index.Matches) map[int32]bool {

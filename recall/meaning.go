@@ -21,14 +21,20 @@ func (s meaningScale) of(cosine float32) float64 {
 }
 
 // compare finds what is near the query in each part, and the scale to judge it by.
-func (g *gatherer) compare(query embed.Meaning) {
+// It returns how far the nearest text stands out from everyday text.
+func (g *gatherer) compare(query embed.Meaning) (closeness float64) {
+	nearest := 0.0
 	sum, count := query.Background*backgroundCount, float64(backgroundCount)
 	for _, part := range g.parts {
 		part.meanings = part.Compare(query.Vector)
 		sum, count = sum+part.meanings.Mean*float64(part.meanings.Count), count+float64(part.meanings.Count)
 		for _, doc := range part.meanings.Near {
-			if near, _ := part.meanings.Of(doc); float64(near.Cosine) > g.meaningScale.best && !part.inContext[doc] && g.admits(part.Index, doc) {
-				g.meaningScale.best = float64(near.Cosine)
+			near, _ := part.meanings.Of(doc)
+			if cosine := float64(near.Cosine); cosine > nearest && !part.inContext[doc] && g.admits(part.Index, doc) {
+				g.meaningScale.best = max(g.meaningScale.best, cosine)
+				if !isSlight(&part.Docs[doc]) {
+					nearest = cosine
+				}
 			}
 		}
 	}
@@ -41,6 +47,13 @@ func (g *gatherer) compare(query embed.Meaning) {
 			}
 		}
 	}
+	return max(0, nearest-query.Background) / (1.001 - query.Background)
+}
+
+// isSlight spots a message such as "Done, it is 10 now". Both models find it near any question at all.
+func isSlight(doc *index.Doc) bool {
+	const fewTerms = 4
+	return doc.Length < fewTerms && doc.Voice != index.VoiceMemory && doc.Voice != index.VoiceTool
 }
 
 // meaning is how near a document is to the query. Where it has no vector, being

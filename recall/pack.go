@@ -2,6 +2,7 @@ package recall
 
 import (
 	"math"
+	"slices"
 
 	"remnic/internal/frame"
 	"remnic/internal/index"
@@ -66,7 +67,7 @@ func choose(p plan, found findings) []*candidate {
 			c.Content = c.excerpt(size, found.termWeights)
 		}
 	}
-	said := newLedger(p.terms, found.candidates)
+	said := newLedger(p, found.candidates)
 	for _, c := range found.candidates {
 		if c.known {
 			cut(c)
@@ -82,9 +83,13 @@ func choose(p plan, found findings) []*candidate {
 			c.leftOut = beyondTopK
 		default:
 			cut(c)
-			if earlier := said.add(c); earlier != "" {
-				c.leftOut, repeated = repeats+earlier, append(repeated, c)
-			} else {
+			switch earlier, echo := said.add(c); {
+			case earlier != nil:
+				c.leftOut, repeated = repeats+earlier.ID, append(repeated, c)
+			case echo != nil:
+				results[slices.Index(results, echo)] = c
+				echo.leftOut, repeated = repeats+c.ID, append(repeated, echo)
+			default:
 				results = append(results, c)
 			}
 		}

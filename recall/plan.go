@@ -71,8 +71,7 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed strin
 		p.excluded[index.KeyOf(id)] = true
 	}
 
-	p.query, _ = frame.Strip(request.Query)
-	p.query = borrowed + text.Ends(redact.Text(p.query), maxQueryBytes)
+	p.query = borrowed + text.Ends(redact.Text(frame.Strip(request.Query)), maxQueryBytes)
 	p.terms, p.traits = index.Parse(p.query), text.TraitsOf(p.query)
 	p.periods = periodsIn(p.query, cmp.Or(request.Now, p.validAt).Local())
 	for i, term := range p.terms {
@@ -98,6 +97,14 @@ func (p plan) isDate(term index.QueryTerm) bool {
 
 // accountedEmphasis is left to the words of a date or a speaker's name, which have signals of their own.
 const accountedEmphasis = 0.2
+
+func (p plan) asked() text.TermSet {
+	asked := text.TermSet{}
+	for _, term := range p.terms {
+		asked[term.Term] = true
+	}
+	return asked
+}
 
 // hasFloor reports whether weak results are dropped.
 func (p plan) hasFloor() bool { return p.mode == api.ModeAuto || p.mode == api.ModeMinimal }

@@ -70,7 +70,7 @@ func flag(set bool) float64 {
 func (g *gatherer) candidate(at place) *candidate {
 	p, doc, hit := at.part, &at.part.Docs[at.doc], at.part.Hits[at.doc]
 	focus := p.Focus(at.doc)
-	c := &candidate{seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), matched: hit.Terms, known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
+	c := &candidate{at: at, seq: doc.Seq, voice: doc.Voice, focus: focus.Span(), matched: hit.Terms, slight: isSlight(doc), known: g.isKnown(at), ownTurn: p.inContext[at.doc]}
 	v := &c.values
 
 	v[sigWords], v[sigMeaning] = g.words(p, at.doc), g.meaning(p, at.doc)
@@ -91,7 +91,7 @@ func (g *gatherer) candidate(at place) *candidate {
 		v[sigSession], v[sigMemory], v[sigSubstance] = v[sigCoverage], v[sigCoverage], 1
 	case doc.Voice == index.VoiceSummary:
 		v[sigSummary] = v[sigCoverage]
-	case focus.Tier == index.Traffic:
+	case focus.Tier == index.Traffic || doc.Voice == index.VoiceTool:
 		// Tool traffic counts only as far as it holds the whole query, and then stands alone as a memory does.
 		whole := v[sigCoverage] * v[sigCoverage]
 		v[sigTool], v[sigSubstance], v[sigSession] = 1, whole, max(v[sigSession], whole)
@@ -127,9 +127,6 @@ func (g *gatherer) inConversation(at place, c *candidate) {
 	nearby := p.hit(around.before2).Terms | p.hit(around.before).Terms | p.hit(around.after).Terms | p.hit(around.after2).Terms
 	v[sigCause], v[sigNearby] = g.share(c.matched&^hit.AllTerms), g.share(nearby&^c.matched&^hit.AllTerms)
 	v[sigEarlier], v[sigAnswered] = g.words(p, around.before2), g.words(p, doc.Answer)
-	if doc.Answer != index.None {
-		c.answer = p.Docs[doc.Answer].Seq
-	}
 }
 
 // manner sets the signals of how, and by whom, something was said.

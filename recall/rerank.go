@@ -41,10 +41,14 @@ func rerank(ctx context.Context, reranker model.Reranker, p plan, found *finding
 		return err
 	}
 	sorted := slices.Sorted(slices.Values(logits))
+	best := lowestLogit
 	for i, c := range chosen {
+		if !c.slight {
+			best = max(best, float64(logits[i]))
+		}
 		c.values[sigReranker] = max(0, float64(logits[i]-sorted[(len(sorted)-1)/2])) / logitRange
 	}
-	found.conviction, found.weights = math.Log(max(0.05, float64(sorted[len(sorted)-1])-lowestLogit))/2, fitted()[byReranker]
+	found.conviction, found.weights = math.Log(max(0.05, best-lowestLogit))/2, fitted()[byReranker]
 	found.sort()
 	return nil
 }

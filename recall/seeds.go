@@ -79,6 +79,9 @@ func (g *gatherer) roughScore(at place, match float64) float64 {
 	if at.part.Docs[at.doc].Voice == index.VoiceMemory {
 		return 2 * match
 	}
+	if at.part.Docs[at.doc].Routine {
+		match /= 4 // Its newer copies speak for it.
+	}
 	session, date, speaker := g.setting(at)
 	return match + roughSession*session + roughDate*date + roughSpeaker*speaker
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -45,6 +46,12 @@ func rootCommand() *cobra.Command {
 			return err
 		},
 	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if strings.Contains(cmd.Use, "TEXT") {
+			return fmt.Errorf("%w; put -- before text that starts with a dash", err)
+		}
+		return err
+	})
 	flags := root.PersistentFlags()
 	flags.String("host", "", "the daemon's host (default 127.0.0.1)")
 	flags.String("port", "", "the daemon's port (default 4318)")

@@ -97,32 +97,9 @@ func (m *memories) show(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	return m.print(cmd, struct {
+	whole := struct {
 		api.MemoryReply
 		Timeline []api.Event `json:"timeline"`
-	}{reply, history.Timeline}, func(out io.Writer) { writeMemory(out, reply.Memory, history.Timeline) })
-}
-
-func writeMemory(out io.Writer, m *api.Memory, events []api.Event) {
-	fmt.Fprintf(out, "%s\n\n", text.Plain(m.Content))
-	table(out, func(rows io.Writer) {
-		row := func(name, value string) {
-			if value != "" {
-				fmt.Fprintf(rows, "%s\t%s\n", name, text.Preview(value))
-			}
-		}
-		row("Id", m.ID)
-		row("Project", m.Project)
-		row("Category", m.Category)
-		row("Status", m.Status)
-		row("Tags", strings.Join(m.Tags, ", "))
-		row("Replaces", m.Frontmatter.Supersedes)
-		row("Replaced by", m.Frontmatter.SupersededBy)
-		if m.Frontmatter.ExpiresAt != 0 {
-			row("Expires", m.Frontmatter.ExpiresAt.Local().Format("2006-01-02 15:04"))
-		}
-		for _, event := range events {
-			row(event.Timestamp.Date(), event.EventType+" by "+event.Actor+": "+event.After.Content)
-		}
-	})
+	}{reply, history.Timeline}
+	return m.printLine(cmd, whole, say.Memory(reply)+"\n\nHistory:\n"+say.Timeline(history))
 }

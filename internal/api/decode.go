@@ -52,6 +52,8 @@ func DecodeLoose(fields map[string]any, request any) error {
 		value, sent := fields[name]
 		if text, isText := value.(string); isText {
 			value, sent = fromString(text, kind), strings.TrimSpace(text) != ""
+		} else if number, isNumber := value.(float64); isNumber && kind.Kind() == reflect.String {
+			value = strconv.FormatFloat(number, 'f', -1, 64)
 		}
 		if sent {
 			typed[name] = value

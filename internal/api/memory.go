@@ -107,7 +107,7 @@ type Frontmatter struct {
 type ListRequest struct {
 	Where
 	Contains    string `json:"q,omitempty"        validate:"max=50000"`
-	Status      string `json:"status,omitempty"   validate:"omitempty,oneof=all active superseded archived forgotten pending_review rejected quarantined"`
+	Status      string `json:"status,omitempty"   validate:"omitempty,oneof=all active expired superseded archived forgotten pending_review rejected quarantined"`
 	Category    string `json:"category,omitempty" validate:"omitempty,category"`
 	Sort        string `json:"sort,omitempty"     validate:"omitempty,oneof=updated_desc updated_asc created_desc created_asc"`
 	Limit       *int   `json:"limit,omitempty"    validate:"omitnil,min=1"`

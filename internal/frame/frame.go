@@ -26,10 +26,7 @@ const (
 )
 
 var (
-	anyTag = regexp.MustCompile(`(?i)<(\s*/?\s*` + tag + `)`)
-	// A frame may come back inside JSON, or cut short by upstream's extension.
-	wholeFrame = regexp.MustCompile(`(?s)<` + tag + `>(?:\s|\\+[nr])*` + regexp.QuoteMeta(notice) +
-		`.*?(?:<\\?/` + tag + `>|\[Remnic context truncated\])`)
+	anyTag     = regexp.MustCompile(`(?i)<(\s*/?\s*` + tag + `)`)
 	lineBreaks = strings.NewReplacer("\n\n", "\n  ", "\n", "\n  ", "\u2028", "\n  ", "\u2029", "\n  ")
 )
 
@@ -62,26 +59,4 @@ func Render(items []Item) string {
 	}
 	out.WriteString(Tail)
 	return out.String()
-}
-
-// Strip removes every frame from s, and reports whether there was one.
-func Strip(s string) (string, bool) {
-	if !strings.Contains(s, notice) {
-		return s, false
-	}
-	rest := wholeFrame.ReplaceAllString(s, "")
-	if len(rest) == len(s) {
-		return s, false
-	}
-	return strings.TrimSpace(rest), true
-}
-
-// IsOwnTool reports whether a host's name for a tool, such as
-// mcp__remnic__remnic_recall, means one of ours.
-func IsOwnTool(name string) bool {
-	name = strings.ToLower(name)
-	if at := strings.LastIndex(name, "__"); at >= 0 {
-		name = name[at+2:]
-	}
-	return strings.HasPrefix(name, "remnic_") || strings.HasPrefix(name, "remnic.") || strings.HasPrefix(name, "engram.")
 }

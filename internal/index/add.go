@@ -24,12 +24,13 @@ func (ix *Index) addTurn(turn store.Turn, a analysis) {
 			Prev: session.speech, Prompt: session.prompt, Speaker: ix.speaker(turn.Speaker), Voice: voiceOf(turn, a),
 		}, a)
 		session.length += a.length
+		ix.noteTwin(id)
 		if turn.MessageSeq != turn.Seq {
 			ix.visitors[turn.MessageSeq] = id
 		}
 	}
 	session.Turns = append(session.Turns, Placement{turn.Seq, id, int32(turn.Position)})
-	ix.link(session, id)
+	ix.link(session, id, a.telling)
 }
 
 // docOf finds the document of a memory's Seq or a turn's MessageSeq.
@@ -54,7 +55,7 @@ func voiceOf(turn store.Turn, a analysis) Voice {
 }
 
 // link threads speech into its conversation. Where a fork parts from its parent, the parent's links stay.
-func (ix *Index) link(session *Session, id int32) {
+func (ix *Index) link(session *Session, id int32, telling bool) {
 	doc := &ix.Docs[id]
 	if doc.Voice != VoiceUser && doc.Voice != VoiceAssistant {
 		return
@@ -66,8 +67,32 @@ func (ix *Index) link(session *Session, id int32) {
 	if doc.Voice == VoiceUser {
 		session.prompt = id
 	} else if session.prompt != None && ix.Docs[session.prompt].Session == doc.Session {
-		ix.Docs[session.prompt].Answer = id
+		// "Let me know if you need anything else" does not displace the answer.
+		if prompt := &ix.Docs[session.prompt]; telling || prompt.Answer == None {
+			prompt.Answer = id
+		}
 	}
+}
+
+// freshTwins of one text stay ahead of its older copies.
+const freshTwins = 8
+
+func (ix *Index) noteTwin(id int32) {
+	doc := &ix.Docs[id]
+	doc.twin = None
+	if doc.Length == 0 {
+		return
+	}
+	if last, ok := ix.latest[doc.Text]; ok {
+		doc.twin = last
+	}
+	ix.latest[doc.Text] = id
+	for range freshTwins {
+		if id = ix.Docs[id].twin; id == None {
+			return
+		}
+	}
+	ix.Docs[id].Routine = true
 }
 
 func (ix *Index) speaker(name string) int32 {
@@ -124,6 +149,7 @@ func (ix *Index) bury(id int32) {
 func (ix *Index) addDoc(doc Doc, a analysis) int32 {
 	id := int32(len(ix.Docs))
 	doc.Next, doc.Answer, doc.FirstPassage, doc.FirstVector, doc.Length, doc.Traits = None, None, None, None, a.length, a.traits
+	doc.Text = a.prose
 	if len(a.passages) > 0 {
 		doc.FirstPassage = int32(len(ix.Passages))
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/cespare/xxhash/v2"
+
 	"remnic/internal/frame"
 	"remnic/internal/store"
 	"remnic/internal/text"
@@ -25,6 +27,9 @@ type analysis struct {
 	passages []analysedPassage
 	traits   text.Traits
 	length   int32
+	// prose is a hash of its words. telling is set if any of them is more than filler.
+	prose   uint64
+	telling bool
 }
 
 type analysedPassage struct {
@@ -102,6 +107,8 @@ func (an *analyser) add(a *analysis, s string, offset int, tier Tier) {
 		a.passages = append(a.passages, analysedPassage{text.Span{Start: offset + span.Start, End: offset + span.End}, tier, terms})
 		if tier == Prose {
 			a.length += int32(len(terms))
+			a.prose = a.prose*31 + xxhash.Sum64String(s[span.Start:span.End])
+			a.telling = a.telling || slices.ContainsFunc(terms, text.IsTelling)
 		}
 	}
 }

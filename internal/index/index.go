@@ -50,6 +50,11 @@ type Doc struct {
 	Speaker int32
 	Voice   Voice
 	Traits  text.Traits
+	// Text is equal for equal prose, and twin is the last document before it that had the same.
+	Text uint64
+	twin int32
+	// Routine marks prose that has since been said again many times.
+	Routine bool
 	// Dead marks a version of a memory that has since changed.
 	Dead bool
 }
@@ -129,13 +134,15 @@ type Index struct {
 	// visitors holds the messages whose first turn is in another project.
 	visitors map[int64]int32
 	memories map[string]int32
-	dead     int
+	// latest holds the newest document of each Text.
+	latest map[uint64]int32
+	dead   int
 }
 
 func newIndex(project store.Project, serial uint64) *Index {
 	ix := &Index{
 		Project: project, serial: serial, Tags: map[int32][]string{},
-		sessions: map[int64]int32{}, speakers: map[string]int32{}, visitors: map[int64]int32{}, memories: map[string]int32{},
+		sessions: map[int64]int32{}, speakers: map[string]int32{}, visitors: map[int64]int32{}, memories: map[string]int32{}, latest: map[uint64]int32{},
 	}
 	for tier := range ix.postings {
 		ix.postings[tier].lists = map[text.Term][]uint32{}

@@ -277,13 +277,10 @@ func (s *Search) Weights() map[text.Term]float64 {
 	return weights
 }
 
-// Focus is the passage that stands for a document: its best match, else its first.
+// Focus is the passage of a document that matched best, or an empty one.
 func (m *Matches) Focus(doc int32) Passage {
 	if hit := m.Hits[doc]; hit.AllTerms != 0 {
 		return m.Passages[hit.Passage]
-	}
-	if first := m.Docs[doc].FirstPassage; first != None {
-		return m.Passages[first]
 	}
 	return Passage{Doc: doc}
 }

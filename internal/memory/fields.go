@@ -24,7 +24,7 @@ func (c *cleaner) text(s string) string {
 }
 
 func (c *cleaner) content(s string) (string, error) {
-	if s, _ = frame.Strip(s); s == "" {
+	if s = frame.Strip(s); s == "" {
 		return "", api.Refuse("content", "holds nothing but recalled text")
 	}
 	return c.text(s), nil

@@ -58,7 +58,8 @@ func TestEditForgetAndRestore(t *testing.T) {
 func TestSuperseding(t *testing.T) {
 	d := Start(t)
 	old := save(d, api.StoreRequest{Content: "We deploy from the release branch.", Scope: api.ScopeGlobal}).MemoryID
-	replacement := save(d, api.StoreRequest{Content: "We deploy from tags.", Supersedes: old})
+	assert.Contains(t, d.Refusal(http.MethodPost, "/memories", api.StoreRequest{Where: shop, Content: "x", Supersedes: old}).Message, "is global")
+	replacement := save(d, api.StoreRequest{Content: "We deploy from tags.", Supersedes: old, Scope: api.ScopeGlobal})
 	assert.Equal(t, "global", replacement.Project.ID)
 	assert.Equal(t, []string{replacement.MemoryID}, d.Recall(api.RecallRequest{Where: shop, Query: "deploy from release", Mode: api.ModeFull}).MemoryIDs)
 	assert.Equal(t, []string{"created", "superseded"}, history(d, old))
@@ -77,7 +78,8 @@ func TestDuplicatesRetriesAndDryRuns(t *testing.T) {
 	assert.Equal(t, first, replay)
 	assert.Equal(t, "input_error", d.Refusal(http.MethodPost, "/memories", api.StoreRequest{Where: shop, Content: "Other.", IdempotencyKey: "k"}).Code)
 
-	assert.Equal(t, first.MemoryID, save(d, api.StoreRequest{Content: " use\n TABS. "}).DuplicateOf)
+	assert.Equal(t, first.MemoryID, save(d, api.StoreRequest{Content: " use\n TABS. ", Tags: []string{"style"}}).DuplicateOf)
+	assert.Contains(t, d.Ask(shop, "style"), "Use tabs.")
 	assert.Zero(t, Call[api.MemoryReply](d, http.MethodGet, "/memories/"+first.MemoryID, shop).Memory.Frontmatter.ExpiresAt, "it was saved again to last")
 	assert.Equal(t, api.Stored, save(d, api.StoreRequest{Content: "Use tabs.", Category: "rule"}).Status)
 	assert.NotEqual(t, first.MemoryID, d.Remember(In("blog", ""), "Use tabs."))
@@ -89,6 +91,7 @@ func TestExpiry(t *testing.T) {
 	assert.NotEmpty(t, d.Ask(shop, "freeze"))
 	assert.Equal(t, "expired", edit(d, id, Object{"ttl": "2020-01-01T00:00:00Z"}).Status)
 	assert.Empty(t, d.Ask(shop, "freeze"))
+	assert.Equal(t, 1, Call[api.ListReply](d, http.MethodGet, "/memories", api.ListRequest{Where: shop, Status: "expired"}).Total)
 	assert.Equal(t, api.Stored, save(d, api.StoreRequest{Content: "The freeze is on."}).Status)
 	assert.Contains(t, d.Refusal(http.MethodPost, "/memories", api.StoreRequest{Content: "x", TTL: "soon"}).Message, "ttl")
 }

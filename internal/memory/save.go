@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"fmt"
+	"slices"
 
 	"remnic/internal/api"
 	"remnic/internal/scope"
@@ -68,9 +69,8 @@ func save(ctx context.Context, tx *store.Tx, sc scope.Scope, wantedScope string,
 	if err != nil {
 		return err
 	}
-	// Other projects lose the old global memory, so by default they get its replacement.
-	if old != nil && wantedScope == "" {
-		m.Project = old.Project
+	if old != nil && old.Project.IsGlobal() && !m.Project.IsGlobal() && wantedScope == "" {
+		return api.Refuse("scope", `%s is global, so all projects lose it: set scope to "global" if they should all get this one, or else to "project"`, old.ID)
 	}
 	if err := tx.SaveProject(ctx, &m.Project); err != nil {
 		return err
@@ -85,7 +85,7 @@ func save(ctx context.Context, tx *store.Tx, sc scope.Scope, wantedScope string,
 		err = tx.SaveMemory(ctx, &m, event(sc, "created", nil, m, m.Supersedes))
 	} else {
 		reply.Status, reply.MemoryID, reply.DuplicateOf = api.Duplicate, twin.ID, twin.ID
-		err = outlast(ctx, tx, sc, *twin, m)
+		err = absorb(ctx, tx, sc, *twin, m)
 	}
 	if err != nil || old == nil || old.ID == reply.MemoryID {
 		return err
@@ -95,13 +95,21 @@ func save(ctx context.Context, tx *store.Tx, sc scope.Scope, wantedScope string,
 	return tx.SaveMemory(ctx, &next, event(sc, "superseded", old, next, reply.MemoryID))
 }
 
-// outlast keeps a twin for as long as its duplicate was meant to last.
-func outlast(ctx context.Context, tx *store.Tx, sc scope.Scope, twin, duplicate store.Memory) error {
-	if twin.Expires == 0 || duplicate.Expires != 0 && duplicate.Expires <= twin.Expires {
+// absorb gives a twin the tags of its duplicate, and keeps it for as long as that was meant to last.
+func absorb(ctx context.Context, tx *store.Tx, sc scope.Scope, twin, duplicate store.Memory) error {
+	next := twin
+	for _, tag := range duplicate.Tags {
+		if !slices.Contains(next.Tags, tag) {
+			next.Tags = append(slices.Clip(next.Tags), tag)
+		}
+	}
+	if twin.Expires != 0 && (duplicate.Expires == 0 || duplicate.Expires > twin.Expires) {
+		next.Expires = duplicate.Expires
+	}
+	if next.Expires == twin.Expires && len(next.Tags) == len(twin.Tags) {
 		return nil
 	}
-	next := twin
-	next.Expires, next.Updated = duplicate.Expires, duplicate.Created
+	next.Updated = duplicate.Created
 	return tx.SaveMemory(ctx, &next, event(sc, "updated", &twin, next, ""))
 }
 

@@ -36,7 +36,11 @@ func Recall(reply api.RecallReply) string {
 	case reply.Context == "" && reply.Count > 0:
 		return "There are matches, but none fits the budget."
 	}
-	return found(reply.Context, reply.Partial, "Nothing relevant is in memory.")
+	nothing := "Nothing relevant is in memory."
+	if reply.Project.ID == api.ScopeGlobal {
+		nothing = "Nothing relevant is in global memory. To search a project's, pass cwd or projectTag."
+	}
+	return found(reply.Context, reply.Partial, nothing)
 }
 
 // Memories lists the matches among memories.
@@ -67,6 +71,12 @@ func Memory(reply api.MemoryReply) string {
 	}
 	m := reply.Memory
 	source := m.Status + " " + m.Scope + " " + m.Category
+	if len(m.Tags) > 0 {
+		source += ", tagged " + strings.Join(m.Tags, " ")
+	}
+	if expires := m.Frontmatter.ExpiresAt; expires != 0 {
+		source += ", until " + expires.Date()
+	}
 	if by := m.Frontmatter.SupersededBy; by != "" {
 		source += ", replaced by " + by
 	}

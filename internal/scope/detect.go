@@ -53,6 +53,10 @@ func repository(gitDir string, hops int) store.Binding {
 		root = filepath.Dir(gitDir)
 	}
 	found := folder(root)
+	// Git writes this file once, so its time tells a checkout from a later one in the same folder.
+	if made, err := os.Stat(filepath.Join(gitDir, "description")); err == nil {
+		found.Project.Aliases[0] = fmt.Sprintf("checkout:%d:%s", made.ModTime().UnixNano(), root)
+	}
 	origin := originOf(gitDir)
 	if origin == "" {
 		return found

@@ -63,8 +63,7 @@ func NewResolver(s *store.Store) *Resolver { return &Resolver{store: s} }
 // Resolve finds the scope of a request. It changes nothing.
 func (r *Resolver) Resolve(ctx context.Context, caller Caller, where api.Where) (s Scope, err error) {
 	s = Scope{Caller: caller, Namespace: cmp.Or(strings.TrimSpace(where.Namespace), api.DefaultNamespace)}
-	s.Global.Namespace = s.Namespace
-	if s.Global.ID, err = r.store.ProjectID(ctx, s.Namespace, ""); err != nil {
+	if s.Global, err = r.store.Project(ctx, s.Namespace, ""); err != nil {
 		return s, err
 	}
 	if key := strings.TrimSpace(where.SessionKey); key != "" {
@@ -82,7 +81,7 @@ func (r *Resolver) Resolve(ctx context.Context, caller Caller, where api.Where) 
 	if s.Project.IsGlobal() {
 		s.Project = s.Global
 	} else if s.Project.ID == 0 {
-		s.Project.ID, err = r.projectID(ctx, s.Binding)
+		s.Project, err = r.stored(ctx, s.Binding)
 	}
 	return s, err
 }
@@ -107,14 +106,30 @@ func choose(where api.Where, bound store.Binding) store.Binding {
 	return found
 }
 
-// projectID finds a stored project. A repository that has just been given its
-// first remote keeps the memory that it had under its folder's name.
-func (r *Resolver) projectID(ctx context.Context, b store.Binding) (int64, error) {
-	id, err := r.store.ProjectID(ctx, b.Project.Namespace, b.Project.Key)
-	if err != nil || id != 0 || !strings.HasPrefix(b.Project.Key, originPrefix) {
-		return id, err
+// stored finds the project that a binding means. A checkout keeps its memory when
+// its remote is added, changed or removed, and its other clones then find that too.
+func (r *Resolver) stored(ctx context.Context, b store.Binding) (store.Project, error) {
+	wanted, checkout := b.Project, b.Project.Aliases[0]
+	keys := []string{checkout, wanted.Key}
+	if strings.HasPrefix(wanted.Key, originPrefix) {
+		keys = append(keys, folderKey(b.Root))
 	}
-	return r.store.ProjectID(ctx, b.Project.Namespace, folderKey(b.Root))
+	for i, key := range keys {
+		if key == "" {
+			continue
+		}
+		found, err := r.store.Project(ctx, wanted.Namespace, key)
+		// A folder whose project has had a remote of its own now holds some other repository.
+		var reused bool
+		if err == nil && i == 2 {
+			reused, err = r.store.HasKeyLike(ctx, found, originPrefix)
+		}
+		if err != nil || found.ID != 0 && !reused {
+			found.Aliases = [2]string{checkout, wanted.Key}
+			return found, err
+		}
+	}
+	return wanted, nil
 }
 
 // Stick makes the scope's project its session's, so that a later request can

@@ -61,10 +61,30 @@ func TestAProjectKeepsItsMemoryAsItGrowsUp(t *testing.T) {
 	for _, url := range []string{"git@git.example.com:Acme/Lantern.git", "ssh://git@git.example.com/acme/lantern/", "https://me:pw@git.example.com/acme/lantern.git"} {
 		clone := repository(t, t.TempDir(), "clone")
 		git(t, clone, "remote", "add", "origin", url)
-		reply := d.Recall(api.RecallRequest{Where: in(clone), Query: "zebra stripes"})
-		assert.Equal(t, "origin:b9fe6df8", reply.Project.ID, "as upstream's clients compute it")
-		assert.Contains(t, reply.Context, "cached")
+		assert.Contains(t, d.Ask(in(clone), "zebra stripes"), "cached")
 	}
+	asUpstreamSendsIt := api.Where{CodingContext: &api.CodingContext{ProjectID: "origin:b9fe6df8", RootPath: "/elsewhere"}}
+	assert.Contains(t, d.Ask(asUpstreamSendsIt, "zebra stripes"), "cached")
+
+	for _, change := range [][]string{{"set-url", "origin", "https://git.example.com/moved/lantern"}, {"remove", "origin"}} {
+		git(t, dir, append([]string{"remote"}, change...)...)
+		assert.Contains(t, d.Ask(in(dir), "zebra stripes"), "cached", change)
+	}
+	require.NoError(t, os.RemoveAll(filepath.Join(dir, ".git")))
+	git(t, dir, "init")
+	git(t, dir, "remote", "add", "origin", "https://git.example.com/acme/unrelated")
+	assert.Empty(t, d.Ask(in(dir), "zebra stripes"), "another repository in the same folder")
+}
+
+func TestACloneThatIsSeenFirstTakesNothingAway(t *testing.T) {
+	d, parent := Start(t), t.TempDir()
+	first, second := repository(t, parent, "first"), repository(t, parent, "second")
+	d.Remember(in(first), "Zebra stripes are cached.")
+	for _, dir := range []string{first, second} {
+		git(t, dir, "remote", "add", "origin", "https://git.example.com/acme/lantern")
+	}
+	d.Remember(in(second), "Okapis are shy.")
+	assert.Contains(t, d.Ask(in(first), "zebra stripes"), "cached")
 }
 
 func TestAProjectSticksToItsSession(t *testing.T) {

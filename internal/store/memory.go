@@ -134,6 +134,8 @@ func (f MemoryFilter) where(args *arguments) string {
 	case "":
 	case api.StatusActive:
 		where += ` AND m.status = 'active' AND (m.expires_at = 0 OR m.expires_at > ` + args.add(api.Now()) + `)`
+	case Expired:
+		where += ` AND m.status = 'active' AND m.expires_at BETWEEN 1 AND ` + args.add(api.Now())
 	default:
 		where += ` AND m.status = ` + args.add(f.Status)
 	}

@@ -14,6 +14,8 @@ type Project struct {
 	Namespace string
 	Key       string
 	Name      string
+	// Aliases are further keys, or empty, by which it is to be found from now on.
+	Aliases [2]string
 }
 
 // IsGlobal reports whether p is its namespace's global scope.
@@ -27,10 +29,17 @@ func (p Project) Wire() api.Project {
 	return api.Project{ID: p.Key, Name: p.Name}
 }
 
-// ProjectID returns the id of a project, or 0 if it is not stored.
-func (r Reader) ProjectID(ctx context.Context, namespace, key string) (id int64, err error) {
-	_, err = r.one(ctx, []any{&id}, `SELECT id FROM projects WHERE namespace = $1 AND key = $2`, namespace, key)
-	return id, err
+// Project finds a project by any of its keys. Its ID is 0 if there is none.
+func (r Reader) Project(ctx context.Context, namespace, key string) (Project, error) {
+	p := Project{Namespace: namespace, Key: key}
+	_, err := r.one(ctx, []any{&p.ID, &p.Key, &p.Name}, `
+		SELECT p.id, p.key, p.name FROM project_keys k JOIN projects p ON p.id = k.project_id WHERE k.namespace = $1 AND k.key = $2`, namespace, key)
+	return p, err
+}
+
+// HasKeyLike reports whether any of a project's keys starts with prefix.
+func (r Reader) HasKeyLike(ctx context.Context, p Project, prefix string) (bool, error) {
+	return r.one(ctx, []any{new(int)}, `SELECT 1 FROM project_keys WHERE namespace = $1 AND project_id = $2 AND key LIKE $3`, p.Namespace, p.ID, prefix+"%")
 }
 
 // Projects lists a namespace's projects, oldest first.
@@ -40,19 +49,25 @@ func (r Reader) Projects(ctx context.Context, namespace string) ([]Project, erro
 	}, `SELECT id, namespace, key, name FROM projects WHERE namespace = $1 ORDER BY id`, namespace)
 }
 
-// SaveProject makes sure that p is stored, and fills in its ID. A project that
-// has an ID and a key that none has yet takes that key.
+// SaveProject makes sure that p is stored under its keys, and fills in its ID. A key that another project has stays with that one.
 func (tx *Tx) SaveProject(ctx context.Context, p *Project) error {
-	id, err := tx.ProjectID(ctx, p.Namespace, p.Key)
-	switch {
-	case err != nil:
-		return err
-	case id != 0:
-		p.ID = id
-		return nil
-	case p.ID != 0:
-		return tx.exec(ctx, `UPDATE projects SET key = $1, name = $2 WHERE id = $3`, p.Key, p.Name, p.ID)
+	if p.ID == 0 {
+		stored, err := tx.Project(ctx, p.Namespace, p.Key)
+		if p.ID = stored.ID; err == nil && p.ID == 0 {
+			p.ID = tx.next()
+			err = tx.exec(ctx, `INSERT INTO projects VALUES ($1, $2, $3, $4)`, p.ID, p.Namespace, p.Key, p.Name)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	p.ID = tx.next()
-	return tx.exec(ctx, `INSERT INTO projects VALUES ($1, $2, $3, $4)`, p.ID, p.Namespace, p.Key, p.Name)
+	for i, key := range []string{p.Key, p.Aliases[0], p.Aliases[1]} {
+		if i > 0 && key == "" {
+			continue
+		}
+		if _, err := tx.insert(ctx, `INSERT INTO project_keys VALUES ($1, $2, $3)`, p.Namespace, key, p.ID); err != nil {
+			return err
+		}
+	}
+	return nil
 }

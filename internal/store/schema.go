@@ -17,8 +17,15 @@ CREATE TABLE projects (
 	id        INTEGER PRIMARY KEY,
 	namespace TEXT NOT NULL,
 	key       TEXT NOT NULL,
-	name      TEXT NOT NULL,
-	UNIQUE (namespace, key)
+	name      TEXT NOT NULL
+);
+
+-- Every key that a project has been known by, its first included.
+CREATE TABLE project_keys (
+	namespace  TEXT NOT NULL,
+	key        TEXT NOT NULL,
+	project_id BIGINT NOT NULL REFERENCES projects,
+	PRIMARY KEY (namespace, key)
 );
 
 CREATE TABLE sessions (

@@ -67,19 +67,26 @@ var fillers = sync.OnceValue(func() TermSet {
 	perfect awesome alright right well actually really maybe probably basically anyway still already even though
 	let go ahead continue proceed try get make take give put use want need like know think guess wonder mean seem look see
 	say tell ask mention remind remember recall talk discuss thing stuff something anything everything kind sort type way
-	one lot bit many sound help`)
+	one lot bit many long often sound help`)
 })
 
 // IsFiller reports whether term says little about what a text is about.
 func IsFiller(term Term) bool { return fillers()[term] }
 
-// steering words direct the work in hand, or point into a list on the screen.
-var steering = sync.OnceValue(func() TermSet {
+// orders direct the work in hand.
+var orders = sync.OnceValue(func() TermSet {
 	return TermsOf(`do did done work commit push pull force amend merge rebase stage fix check double verify review run rerun test retry
-	redo undo revert apply implement add remove delete drop change update keep leave skip stop start finish close open show wait
-	issue problem option step item point part plan rest first second third last next previous two three B C
-	no OK success correct exactly agree lgtm`)
+	redo undo revert apply implement add remove delete drop change update set keep leave skip stop start finish close open show wait
+	issue problem step item point part plan rest OK success correct exactly agree lgtm better worse`)
 })
 
-// IsSteering reports whether term, with nothing more telling beside it, names no subject.
-func IsSteering(term Term) bool { return steering()[term] }
+// pointers pick from a list on the screen.
+var pointers = sync.OnceValue(func() TermSet {
+	return TermsOf(`option first second third last next previous two three B C`)
+})
+
+// IsTelling reports whether term is more than filler or a bare order.
+func IsTelling(term Term) bool { return !IsFiller(term) && !orders()[term] }
+
+// IsSubject reports whether term, by itself, says what a prompt is about.
+func IsSubject(term Term) bool { return IsTelling(term) && !pointers()[term] }

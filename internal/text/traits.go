@@ -1,6 +1,8 @@
 package text
 
 import (
+	"iter"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -17,8 +19,7 @@ const (
 	SecondPerson
 	// Inquires marks one that asks how, why or the like, and not just for a yes.
 	Inquires
-	// Contrasts marks one that denies or makes an exception.
-	Contrasts
+	turns
 )
 
 var traitWords = func() map[string]Traits {
@@ -27,7 +28,9 @@ var traitWords = func() map[string]Traits {
 		FirstPerson:  "i my mine myself",
 		SecondPerson: "you your yours",
 		Inquires:     "how what when where which who why",
-		Contrasts:    "no not never t cannot without except unless instead but only",
+		// The t is that of "don't".
+		turns: `no not never t cannot yes without except unless instead but only off out up down before after until
+			above below over under from than more most few all some any both either once must may or`,
 	} {
 		for word := range strings.FieldsSeq(words) {
 			traits[word] = trait
@@ -38,13 +41,17 @@ var traitWords = func() map[string]Traits {
 	return traits
 }()
 
+func plainWords(s string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(s, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) })
+}
+
 // TraitsOf reads the traits of English prose.
 func TraitsOf(s string) Traits {
 	var traits Traits
-	if strings.HasSuffix(strings.TrimRight(s, " \r\n\t*_)\"'"), "?") {
+	if IsQuestion(s) {
 		traits |= Asks
 	}
-	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return r >= 0x80 || !isAlphanumeric(byte(r)) }) {
+	for word := range plainWords(s) {
 		traits |= traitWords[word]
 	}
 	return traits
@@ -52,6 +59,21 @@ func TraitsOf(s string) Traits {
 
 // Has reports whether t includes trait.
 func (t Traits) Has(trait Traits) bool { return t&trait != 0 }
+
+// IsQuestion reports whether s ends in one.
+func IsQuestion(s string) bool { return strings.HasSuffix(strings.TrimRight(s, " \r\n\t*_)\"'"), "?") }
+
+// TurningWords lists the small words of s that search ignores but that can reverse its sense.
+func TurningWords(s string) string {
+	var found []string
+	for word := range plainWords(s) {
+		if traitWords[word] == turns {
+			found = append(found, strings.ToLower(word))
+		}
+	}
+	slices.Sort(found)
+	return strings.Join(slices.Compact(found), " ")
+}
 
 // IsMostlyLatin reports whether at least two in three of the letters of s are Latin.
 func IsMostlyLatin(s string) bool {

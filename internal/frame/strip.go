@@ -1,0 +1,56 @@
+package frame
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const ownID = `(?:mem|msg)-[0-9a-f]{12}`
+
+var (
+	// A frame may come back inside JSON, or cut short by upstream's extension.
+	head = regexp.MustCompile(`<` + tag + `>(?:\s|\\+[nr])*` + regexp.QuoteMeta(notice))
+	tail = regexp.MustCompile(`<\\?/` + tag + `>|\[Remnic context truncated\]`)
+	// One that was cut with no mark ends with its last item.
+	items = regexp.MustCompile(`^(?:\r?\n- \[.*(?:\r?\n  .*)*)*`)
+
+	// The CLI's lists and explanations quote stored text with no frame: a row, or a numbered entry of three lines.
+	quoted    = regexp.MustCompile(`(?m)^(?:` + ownID + `  \d{4}-\d\d-\d\d  .*|\d+\. ` + ownID + ` \(.*\n   .*\n   .* = .*)$`)
+	replyKeys = regexp.MustCompile(`"structuredContent"|"memoryIds"|"path": ?"(?:memories|messages)/` + ownID + `"|"lcmEnabled"`)
+)
+
+// Strip removes our own output from s.
+func Strip(s string) string {
+	if !strings.Contains(s, notice) && !strings.Contains(s, "mem-") && !strings.Contains(s, "msg-") {
+		return s
+	}
+	// A whole reply in JSON repeats stored text outside any frame.
+	if replyKeys.MatchString(s) && (head.MatchString(s) || strings.Contains(s, `"namespace"`)) && jsontext.Value(s).IsValid(jsontext.AllowInvalidUTF8(true)) {
+		return ""
+	}
+	pieces := head.Split(s, -1)
+	for i, piece := range pieces[1:] {
+		end := tail.FindStringIndex(piece)
+		if end == nil {
+			end = items.FindStringIndex(piece)
+		}
+		pieces[i+1] = piece[end[1]:]
+	}
+	rest := quoted.ReplaceAllString(strings.Join(pieces, ""), "")
+	if len(rest) == len(s) {
+		return s
+	}
+	return strings.TrimSpace(rest)
+}
+
+// IsOwnTool reports whether a host's name for a tool, such as
+// mcp__remnic__remnic_recall, means one of ours.
+func IsOwnTool(name string) bool {
+	name = strings.ToLower(name)
+	if at := strings.LastIndex(name, "__"); at >= 0 {
+		name = name[at+2:]
+	}
+	return strings.HasPrefix(name, "remnic_") || strings.HasPrefix(name, "remnic.") || strings.HasPrefix(name, "engram.")
+}
