@@ -36,8 +36,8 @@ const (
 	// With models a doubtful match is often a paraphrase, and is worth a little more risk.
 	minRelevance          = 0.15
 	minRelevanceByMeaning = 0.08
-	// Below doubtful, only that many results are risked.
-	doubtful, doubtfulResults = 0.3, 2
+	// The more doubtful a match, the smaller its share of topK, down to this.
+	fewestResults = 2
 	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 250.
 	maxLag = 5.5
 )
@@ -119,7 +119,7 @@ func applyFloor(p plan, found findings) {
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
 		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
-		case c.Score < best-maxLag || chance < doubtful && kept == doubtfulResults:
+		case c.Score < best-maxLag || float64(kept) >= max(fewestResults, chance*float64(p.topK)) && kept < p.topK:
 			c.leftOut = lagging
 		case isEcho(c, asked):
 			best = max(best, c.Score-maxLag/2)
