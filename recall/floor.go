@@ -38,8 +38,8 @@ const (
 	minRelevanceByMeaning = 0.08
 	// The more doubtful a match, the smaller its share of topK, down to this.
 	fewestResults = 2
-	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 250.
-	maxLag = 5.5
+	// A result may trail the best by this much. Scores are log-odds, so it is then about 1 in 650.
+	maxLag = 6.5
 )
 
 // Why a candidate is below the floor.

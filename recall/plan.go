@@ -81,7 +81,9 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed strin
 			p.terms[i].Emphasis *= borrowedEmphasis
 		}
 	}
-	p.steers = subjectsIn(slices.DeleteFunc(slices.Clone(p.terms), p.isDate)) == 0
+	// "Remove this variable" has a noun, but it stands for something on the screen.
+	subjects := slices.DeleteFunc(slices.Clone(p.terms), func(term index.QueryTerm) bool { return p.isDate(term) || !isSubject(term) })
+	p.steers = len(subjects) == 0 || len(subjects) == 1 && p.traits.Has(text.Points) && !p.traits.Has(text.Inquires) && !text.IsName(subjects[0].Label)
 	// The local models read only English, and find all text in another script alike.
 	readable := text.IsMostlyLatin(p.query)
 	p.embeds = p.mode != api.ModeMinimal && len(p.terms) > 0 && (!p.hasFloor() || !p.steers) && (readable || s.config.EmbeddingURL != "")

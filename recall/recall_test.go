@@ -106,7 +106,8 @@ func TestAutoIsSilentOrBrief(t *testing.T) {
 	d := Start(t)
 	fillBilling(d)
 	d.Observe(In("shop", "old"), Talk("thanks, commit this and push", "Committed and pushed.")...)
-	for _, prompt := range []string{"thanks", "how long do I boil an egg", "ok, commit this and push"} {
+	d.Observe(In("shop", "older"), Talk("remove this variable", "Removed.")...)
+	for _, prompt := range []string{"thanks", "how long do I boil an egg", "ok, commit this and push", "remove this variable"} {
 		assert.Empty(t, d.Ask(next, prompt), prompt)
 	}
 

@@ -19,6 +19,8 @@ const (
 	SecondPerson
 	// Inquires marks one that asks how, why or the like, and not just for a yes.
 	Inquires
+	// Points marks one that refers to "this" or "that".
+	Points
 	turns
 )
 
@@ -28,6 +30,7 @@ var traitWords = func() map[string]Traits {
 		FirstPerson:  "i my mine myself",
 		SecondPerson: "you your yours",
 		Inquires:     "how what when where which who why",
+		Points:       "this that these those",
 		// The t is that of "don't".
 		turns: `no not never t cannot yes without except unless instead but only off out up down before after until
 			above below over under from than more most few all some any both either once must may or`,
@@ -86,4 +89,9 @@ func IsMostlyLatin(s string) bool {
 		}
 	}
 	return latin >= 2*others
+}
+
+// IsName reports whether a word is spelt as names and codes are, and not as a plain word.
+func IsName(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLower(r) })
 }
