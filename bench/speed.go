@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,6 +149,7 @@ type timings []time.Duration
 
 func timeEach[T any](items []T, run func(T) error) (timings, error) {
 	var taken timings
+	runtime.GC() // Or this process would collect its corpus on the daemon's time.
 	for _, item := range items {
 		started := time.Now()
 		if err := run(item); err != nil {

@@ -14,7 +14,9 @@ import (
 
 // candidate is a document on its way to becoming a result.
 type candidate struct {
-	api.Result
+	// Result is nil until the candidate is read from the store, as few are.
+	*api.Result
+	score  float64
 	seq    int64
 	voice  index.Voice
 	values values
@@ -68,21 +70,21 @@ func (s *Service) read(ctx context.Context, candidates []*candidate) ([]*candida
 	}
 	for _, c := range candidates {
 		if m, ok := memories[c.seq]; ok {
-			c.MemorySummary, c.Kind, c.Source, c.SessionKey, c.text = m.Summary(), api.KindMemory, m.Label(), m.SessionKey, m.Content
+			c.Result, c.text = &api.Result{MemorySummary: m.Summary(), Kind: api.KindMemory, Source: m.Label(), SessionKey: m.SessionKey}, m.Content
 		} else if turn, ok := turns[c.seq]; ok {
 			c.fromTurn(turn)
 		}
 	}
-	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.ID == "" }), nil
+	return slices.DeleteFunc(candidates, func(c *candidate) bool { return c.Result == nil }), nil
 }
 
 func (c *candidate) fromTurn(turn store.Turn) {
 	id := turn.PublicID()
+	c.Result = &api.Result{Kind: turn.ResultKind(), Source: turn.Source(), Role: turn.Role, SessionKey: turn.SessionKey, MessageID: turn.ClientID}
 	c.MemorySummary = api.MemorySummary{
 		ID: id, Path: "messages/" + id, Category: turn.ResultKind(), Status: api.StatusActive,
 		Created: turn.At, Updated: turn.At, Preview: text.Preview(turn.Text[c.focus.Start:]),
 	}
-	c.Kind, c.Source, c.Role, c.SessionKey, c.MessageID = turn.ResultKind(), turn.Source(), turn.Role, turn.SessionKey, turn.ClientID
 	c.text, c.position, c.speaker = turn.Text, turn.Position, turn.Speaker
 }
 
@@ -92,7 +94,8 @@ const maxDisclosedBytes = 50_000
 // disclose returns the results at the depth asked for, and the kinds of source among them.
 func disclose(chosen []*candidate, depth string) (results []api.Result, sources []string) {
 	for _, c := range chosen {
-		result := c.Result
+		result := *c.Result
+		result.Score = c.score
 		if depth != "chunk" {
 			result.Content = c.excerpt(maxDisclosedBytes, nil)
 		}

@@ -60,7 +60,7 @@ func explain(p plan, found findings, reply api.RecallReply, everything bool) *ap
 		}
 		e.Candidates = append(e.Candidates, api.Candidate{
 			ID: c.ID, Path: c.Path, Kind: c.Kind, Source: c.Source, SessionKey: c.SessionKey, MessageID: c.MessageID, Preview: c.Preview,
-			Score: c.Score, Signals: shares(signalNames[:], c.values[:], found.weights.signals[:]), LeftOut: c.leftOut,
+			Score: c.score, Signals: shares(signalNames[:], c.values[:], found.weights.signals[:]), LeftOut: c.leftOut,
 		})
 	}
 	return e

@@ -92,7 +92,7 @@ func (f *findings) skip(stage string, err error) {
 // sort scores the candidates afresh, and puts the best first.
 func (f *findings) sort() {
 	for _, c := range f.candidates {
-		c.Score = f.weights.score(&c.values)
+		c.score = f.weights.score(&c.values)
 	}
-	slices.SortStableFunc(f.candidates, func(x, y *candidate) int { return cmp.Compare(y.Score, x.Score) })
+	slices.SortStableFunc(f.candidates, func(x, y *candidate) int { return cmp.Compare(y.score, x.score) })
 }

@@ -119,12 +119,12 @@ func applyFloor(p plan, found findings) {
 		// "Commit this" matches every earlier "commit this". A saved rule about commits may still help.
 		case p.steers && c.Kind != api.KindMemory && !p.traits.Has(text.Inquires):
 			c.leftOut = steering
-		case c.Score < best-maxLag || float64(kept) >= max(fewestResults, chance*float64(p.topK)) && kept < p.topK:
+		case c.score < best-maxLag || float64(kept) >= max(fewestResults, chance*float64(p.topK)) && kept < p.topK:
 			c.leftOut = lagging
 		case isEcho(c, asked):
-			best = max(best, c.Score-maxLag/2)
+			best = max(best, c.score-maxLag/2)
 		default:
-			best, kept = max(best, c.Score), kept+1
+			best, kept = max(best, c.score), kept+1
 		}
 	}
 	bringSequels(found.candidates)

@@ -82,7 +82,7 @@ func (g *gatherer) shortlist(places []place) []*candidate {
 	for i, at := range places {
 		scored[i] = g.candidate(at)
 	}
-	slices.SortFunc(scored, func(x, y *candidate) int { return cmp.Or(cmp.Compare(y.Score, x.Score), cmp.Compare(y.seq, x.seq)) })
+	slices.SortFunc(scored, func(x, y *candidate) int { return cmp.Or(cmp.Compare(y.score, x.score), cmp.Compare(y.seq, x.seq)) })
 	var fresh, copies, known []*candidate
 	said := map[uint64]bool{}
 	for _, c := range scored {

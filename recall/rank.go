@@ -99,7 +99,7 @@ func (g *gatherer) candidate(at place) *candidate {
 		g.inConversation(at, c)
 		g.manner(doc, v)
 	}
-	c.Score = g.weights.score(v)
+	c.score = g.weights.score(v)
 	return c
 }
 

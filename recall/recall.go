@@ -110,7 +110,7 @@ func (s *Service) SearchMemories(ctx context.Context, sc scope.Scope, request ap
 	reply := api.MemorySearchReply{Query: request.Query, Namespace: sc.Namespace, Partial: len(found.skipped) > 0}
 	for _, c := range found.candidates[:min(len(found.candidates), p.topK)] {
 		reply.Results = append(reply.Results, api.MemoryHit{
-			ID: c.ID, Path: c.Path, Source: c.Source, Created: c.Created, Score: c.Score, Snippet: c.excerpt(maxExcerptBytes, found.termWeights),
+			ID: c.ID, Path: c.Path, Source: c.Source, Created: c.Created, Score: c.score, Snippet: c.excerpt(maxExcerptBytes, found.termWeights),
 		})
 	}
 	reply.Count = len(reply.Results)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -13,9 +12,6 @@ import (
 	"remnic/internal/instance"
 	"remnic/internal/private"
 )
-
-// gcPercent keeps the heap near the size of the indexes, which hold few pointers and are quick to scan.
-const gcPercent = 40
 
 func daemonCommand(app *app) *cobra.Command {
 	return group("daemon", "Run, start and stop the daemon",
@@ -44,7 +40,6 @@ func runCommand(app *app) *cobra.Command {
 			if quiet {
 				console = io.Discard
 			}
-			debug.SetGCPercent(gcPercent)
 			slog.SetDefault(daemon.NewLogger(app.config, console))
 			running, err := daemon.Start(cmd.Context(), app.config)
 			if err != nil {

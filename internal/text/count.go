@@ -13,18 +13,26 @@ import (
 const maxPieceBytes = 1024
 
 type tokenCounter struct {
-	encoding *tiktoken.Tiktoken
-	counts   *lru.Cache[string, int]
+	encoding   *tiktoken.Tiktoken
+	vocabulary map[string]int
+	counts     *lru.Cache[string, int]
 }
 
-var counter = sync.OnceValue(func() tokenCounter {
-	tiktoken.SetBpeLoader(loader.NewOfflineLoader())
-	encoding, err := tiktoken.GetEncoding(tiktoken.MODEL_CL100K_BASE)
-	if err != nil {
+// LoadTiktokenBpe keeps the vocabulary as it passes to the encoder.
+func (c *tokenCounter) LoadTiktokenBpe(file string) (_ map[string]int, err error) {
+	c.vocabulary, err = loader.NewOfflineLoader().LoadTiktokenBpe(file)
+	return c.vocabulary, err
+}
+
+var counter = sync.OnceValue(func() *tokenCounter {
+	c := &tokenCounter{}
+	tiktoken.SetBpeLoader(c)
+	var err error
+	if c.encoding, err = tiktoken.GetEncoding(tiktoken.MODEL_CL100K_BASE); err != nil {
 		panic(err) // The vocabulary is in the binary.
 	}
-	counts, _ := lru.New[string, int](1 << 14)
-	return tokenCounter{encoding, counts}
+	c.counts, _ = lru.New[string, int](1 << 14)
+	return c
 })
 
 // WarmCounter loads the vocabulary ahead of the first count.
@@ -56,7 +64,11 @@ func pieceEnd(s string) int {
 	return breakBefore(s, limit/2, limit)
 }
 
-func (c tokenCounter) count(piece string) int {
+func (c *tokenCounter) count(piece string) int {
+	// Most words are one token, and the encoder's pattern is slow.
+	if _, whole := c.vocabulary[piece]; whole && piece[0] == ' ' {
+		return 1
+	}
 	count, ok := c.counts.Get(piece)
 	if !ok {
 		count = len(c.encoding.EncodeOrdinary(piece))
