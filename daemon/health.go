@@ -1,10 +1,8 @@
 package daemon
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"remnic/internal/api"
 	"remnic/internal/scope"
@@ -16,7 +14,7 @@ func (d *Daemon) health(ctx context.Context, _ scope.Caller, where api.Where) (a
 	if err := api.Validate(where); err != nil {
 		return api.HealthReply{}, err
 	}
-	namespace := cmp.Or(strings.TrimSpace(where.Namespace), api.DefaultNamespace)
+	namespace := scope.NamespaceOf(where)
 	// A count that fails shows up among the faults.
 	archive, _ := d.store.ArchiveStats(ctx, namespace)
 	memories, _ := d.store.CountMemories(ctx, store.MemoryFilter{Namespace: namespace, Status: api.StatusActive})

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/text/unicode/norm"
+
 	"remnic/internal/api"
 	"remnic/internal/store"
 )
@@ -48,6 +50,12 @@ func (s Scope) RequireSession() error {
 	return nil
 }
 
+// NamespaceOf is the namespace that a request means.
+func NamespaceOf(where api.Where) string { return cmp.Or(name(where.Namespace), api.DefaultNamespace) }
+
+// name makes one string of a name, however its accents were typed.
+func name(typed string) string { return norm.NFC.String(strings.TrimSpace(typed)) }
+
 // Resolver turns what requests say into scopes.
 type Resolver struct {
 	store *store.Store
@@ -62,7 +70,7 @@ func NewResolver(s *store.Store) *Resolver { return &Resolver{store: s} }
 
 // Resolve finds the scope of a request. It changes nothing.
 func (r *Resolver) Resolve(ctx context.Context, caller Caller, where api.Where) (s Scope, err error) {
-	s = Scope{Caller: caller, Namespace: cmp.Or(strings.TrimSpace(where.Namespace), api.DefaultNamespace)}
+	s = Scope{Caller: caller, Namespace: NamespaceOf(where)}
 	if s.Global, err = r.store.Project(ctx, s.Namespace, ""); err != nil {
 		return s, err
 	}
@@ -89,7 +97,7 @@ func (r *Resolver) Resolve(ctx context.Context, caller Caller, where api.Where) 
 // choose picks a project. One that the client named sticks to the session until
 // it names another; one that came from a folder sticks until the session leaves it.
 func choose(where api.Where, bound store.Binding) store.Binding {
-	tag, cwd := strings.TrimSpace(where.ProjectTag), strings.TrimSpace(where.Cwd)
+	tag, cwd := name(where.ProjectTag), strings.TrimSpace(where.Cwd)
 	switch {
 	case where.CodingContext != nil:
 		root := strings.TrimSpace(where.CodingContext.RootPath)
@@ -139,17 +147,17 @@ func (r *Resolver) Stick(s Scope) {
 	if s.Session.Key == "" || s.Session.Same(s.Binding) || s.Caller.Model && !s.Session.Project.IsGlobal() {
 		return
 	}
-	name := sessionName{s.Namespace, s.Session.Key}
-	r.unsaved.Store(name, s.Binding)
+	session := sessionName{s.Namespace, s.Session.Key}
+	r.unsaved.Store(session, s.Binding)
 	r.store.WriteLater(func(ctx context.Context, tx *store.Tx) error {
-		if latest, _ := r.unsaved.Load(name); latest != s.Binding {
+		if latest, _ := r.unsaved.Load(session); latest != s.Binding {
 			return nil
 		}
 		_, err := tx.BindSession(ctx, s.Session.Key, s.Binding)
 		return err
 	}, func(err error) {
 		if err == nil {
-			r.unsaved.CompareAndDelete(name, s.Binding)
+			r.unsaved.CompareAndDelete(session, s.Binding)
 		}
 	})
 }

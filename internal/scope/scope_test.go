@@ -139,3 +139,9 @@ func TestNoPathLeadsToAnotherProject(t *testing.T) {
 	assert.Contains(t, d.Ask(In("shop", ""), "port"), "saved fact, "+id, "it was neither changed nor forgotten")
 	assert.Contains(t, d.Tool("remnic_lcm_search", Object{"projectTag": "blog", "query": "port", "searchScope": "all"}).Text, "user in shop")
 }
+
+func TestANameIsTheSameHoweverItsAccentsAreTyped(t *testing.T) {
+	d := Start(t)
+	d.Remember(api.Where{Namespace: "w\u00f6rk", ProjectTag: "Caf\u00e9"}, "Zebra stripes are cached.")
+	assert.Contains(t, d.Ask(api.Where{Namespace: " wo\u0308rk", ProjectTag: "cafe\u0301"}, "zebra stripes"), "cached")
+}

@@ -3,6 +3,7 @@ package vector
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
 // maxCentred is how many vectors are enough to know their mean.
@@ -91,10 +92,10 @@ func (t *Table) Near(query []float32, count int) []int32 {
 		room -= atDistance[cut]
 	}
 	near := make([]int32, 0, min(count, len(distances)))
-	for i := len(distances) - 1; i >= 0; i-- {
-		if distance := int(distances[i]); distance < cut || distance == cut && room > 0 {
+	for i, distance := range slices.Backward(distances) {
+		if int(distance) < cut || int(distance) == cut && room > 0 {
 			near = append(near, int32(i))
-			if distance == cut {
+			if int(distance) == cut {
 				room--
 			}
 		}
