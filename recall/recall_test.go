@@ -322,6 +322,8 @@ func TestAColdIndexAnswersInTimeAndSaysSo(t *testing.T) {
 	d.Observe(In("shop", "old"), Output("bash", strings.Repeat("compiling another module of the zebra service\n", 200_000)))
 	d.Restart()
 	assert.True(t, d.Recall(api.RecallRequest{Where: next, Query: "zebra", DeadlineMs: new(1)}).Partial)
+	d.Restart()
+	assert.Contains(t, d.Tool("remnic_recall", Object{"projectTag": "shop", "query": "zebra", "deadlineMs": 1}).Text, "cut short")
 	reply := d.Recall(api.RecallRequest{Where: next, Query: "zebra", Mode: api.ModeFull, DeadlineMs: new(60_000)})
 	assert.False(t, reply.Partial)
 	assert.Equal(t, 1, reply.Count)
