@@ -103,12 +103,6 @@ func (l *lazy[T]) unload() {
 	}
 }
 
-func (l *lazy[T]) loaded() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.current != nil
-}
-
 // close also reports the failures of earlier idle unloads, which had no caller.
 func (l *lazy[T]) close() error {
 	l.mu.Lock()

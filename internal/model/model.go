@@ -120,11 +120,6 @@ func (s *Set) Warm(ctx context.Context) error {
 	return errors.Join(rerankErr, embedErr)
 }
 
-// Loaded reports whether a local model is in memory.
-func (s *Set) Loaded() bool {
-	return s.embedder.network.loaded() || s.reranker.network.loaded()
-}
-
 // Close waits for the work under way and unloads the models.
 func (s *Set) Close() error {
 	return errors.Join(s.embedder.network.close(), s.reranker.network.close())

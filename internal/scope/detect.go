@@ -30,7 +30,7 @@ var (
 // hundred times faster than running git and runs nothing that a repository configures.
 func detect(cwd string) (project store.Binding, isRepository bool) {
 	dir := realPath(cwd)
-	if _, err := os.Stat(dir); err == nil && filepath.IsAbs(dir) {
+	if exists(dir) && filepath.IsAbs(dir) {
 		for at := dir; ; at = filepath.Dir(at) {
 			if gitDir := commonGitDir(at); gitDir != "" {
 				return repository(gitDir, maxLocalClones), true
@@ -81,7 +81,7 @@ func commonGitDir(dir string) string {
 	if target, ok := strings.CutPrefix(firstLine(gitDir), "gitdir: "); ok {
 		gitDir = resolve(dir, target)
 	}
-	if _, err := os.Stat(filepath.Join(gitDir, "HEAD")); err != nil {
+	if !exists(filepath.Join(gitDir, "HEAD")) {
 		return ""
 	}
 	return resolve(gitDir, firstLine(filepath.Join(gitDir, "commondir")))
@@ -135,6 +135,11 @@ func fingerprint(s string) string {
 		hash = (hash ^ uint32(unit)) * 16777619
 	}
 	return fmt.Sprintf("%08x", hash)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 func firstLine(path string) string {

@@ -108,7 +108,9 @@ func choose(where api.Where, bound store.Binding) store.Binding {
 		return bound
 	}
 	found, isRepository := detect(cwd)
-	if !isRepository && bound.Root != "" && isWithin(found.Root, bound.Root) {
+	// A worktree may be removed before its session has said everything.
+	removed := !exists(found.Root) && exists(bound.Root)
+	if !isRepository && bound.Root != "" && (removed || isWithin(found.Root, bound.Root)) {
 		return bound
 	}
 	return found

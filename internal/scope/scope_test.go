@@ -36,7 +36,11 @@ func TestWorktreesClonesAndSubfoldersAreOneProject(t *testing.T) {
 	shop := repository(t, parent, "shop")
 	git(t, shop, "worktree", "add", "../fix-12")
 	d.Remember(in(parent, "fix-12"), "Zebra stripes are cached.")
+	session := api.Where{Cwd: filepath.Join(parent, "fix-12"), SessionKey: "s"}
+	d.Observe(session, Talk("Clean up.")...)
 	git(t, shop, "worktree", "remove", "../fix-12")
+	d.Observe(session, Talk("The okapi worktree is gone.")...)
+	assert.Len(t, d.Search(in(shop), "okapi"), 1)
 	git(t, parent, "clone", "shop", "copy")
 	require.NoError(t, os.Mkdir(filepath.Join(shop, "sub"), 0o700))
 	require.NoError(t, os.Symlink(shop, filepath.Join(parent, "link")))
