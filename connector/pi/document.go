@@ -4,15 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"remnic/internal/config"
 	"remnic/internal/private"
 )
 
@@ -27,15 +24,14 @@ type document struct {
 // readDocument takes a missing or blank file for an empty one.
 func readDocument(path string) (*document, error) {
 	doc := &document{path: path, values: map[string]jsontext.Value{}}
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	data, err := config.ReadText(path)
+	if err != nil {
 		return nil, err
 	}
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err == nil && len(bytes.TrimSpace(data)) > 0 {
-		err = doc.parse(data)
+	if data == nil {
+		return doc, nil
 	}
-	if err != nil {
+	if err := doc.parse(data); err != nil {
 		return nil, fmt.Errorf("%s is not one JSON object: %w", path, err)
 	}
 	return doc, nil

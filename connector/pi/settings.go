@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"remnic/internal/config"
 )
 
 // The keys that the installer and the doctor act on.
@@ -54,13 +56,10 @@ func (s setting) coerce(raw any) (any, error) {
 	}
 	switch s.Type {
 	case "boolean":
-		switch word := strings.ToLower(text); {
-		case raw == true, slices.Contains([]string{"true", "1", "yes", "on"}, word):
-			return true, nil
-		case raw == false, slices.Contains([]string{"false", "0", "no", "off"}, word):
-			return false, nil
+		if truth, ok := raw.(bool); ok {
+			return truth, nil
 		}
-		return nil, errors.New("must be true or false")
+		return config.ParseBool(text)
 	case "integer":
 		number, _ := raw.(float64)
 		if digits, err := strconv.ParseUint(text, 10, 32); err == nil {

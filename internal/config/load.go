@@ -93,28 +93,27 @@ func absolute(path string) (string, error) {
 	return filepath.Abs(path)
 }
 
-// ReadJSON reads a JSON file as editors save it (byte order mark, comments,
-// trailing commas) and returns standard JSON. A blank file reads as {}.
-func ReadJSON(path string) ([]byte, error) {
+// ReadText reads a settings file as editors save it, with or without a byte order
+// mark. It returns nil for one that is missing or blank.
+func ReadText(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || len(bytes.TrimSpace(data)) == 0 {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(data)) == 0 {
-		return []byte("{}"), nil
-	}
-	return hujson.Standardize(append(data, '\n'))
+	return data, nil
 }
 
+// readFile allows comments and trailing commas.
 func readFile(path string) (map[string]any, error) {
-	data, err := ReadJSON(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return map[string]any{}, nil
+	data, err := ReadText(path)
+	if data == nil {
+		return nil, err
 	}
-	if err != nil {
+	if data, err = hujson.Standardize(append(data, '\n')); err != nil {
 		return nil, err
 	}
 	return json.Parser().Unmarshal(data)
@@ -173,13 +172,18 @@ func readScalar(_, to reflect.Kind, value any) (any, error) {
 	if to != reflect.Bool {
 		return value, nil
 	}
-	switch strings.ToLower(fmt.Sprint(value)) {
+	return ParseBool(fmt.Sprint(value))
+}
+
+// ParseBool reads the words that people use for a switch.
+func ParseBool(word string) (bool, error) {
+	switch strings.ToLower(word) {
 	case "true", "1", "yes", "on":
 		return true, nil
 	case "false", "0", "no", "off":
 		return false, nil
 	}
-	return nil, errors.New("must be true or false")
+	return false, errors.New("must be true or false")
 }
 
 func settings(cfg Config, keys []string, origins map[string]string) []Setting {
