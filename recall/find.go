@@ -42,16 +42,17 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 	inTime, cancel := context.WithDeadline(ctx, p.deadline)
 	defer cancel()
 	sources := sourcesOf(p.scope, p.memoriesOnly)
-	indexes, _, err := s.indexes.Open(inTime, sources)
+	indexes, complete, err := s.indexes.Open(inTime, sources)
 	if err != nil {
 		return found, err
 	}
 	p.findSpeakers(indexes)
 	meaning, embedErr := s.embed(inTime, p)
-	// Opened again, so that they cannot hold the vectors of a model that was replaced meanwhile.
-	indexes, complete, err := s.indexes.Open(inTime, sources)
-	if err != nil {
-		return found, err
+	if meaning.Vector != nil {
+		// Opened again, so that they cannot hold the vectors of a model that was replaced meanwhile.
+		if indexes, complete, err = s.indexes.Open(inTime, sources); err != nil {
+			return found, err
+		}
 	}
 	found = gather(p, indexes, meaning)
 	found.skip("matching by meaning", embedErr)
@@ -63,8 +64,8 @@ func (s *Service) find(ctx context.Context, p plan) (found findings, err error) 
 	}
 	addPhrases(p, found)
 	found.sort()
-	if reranker := s.models.Reranker(); reranker != nil && meaning.Vector != nil {
-		found.skip("reranking", rerank(inTime, reranker, p, &found))
+	if p.reranker != nil && meaning.Vector != nil {
+		found.skip("reranking", rerank(inTime, p, &found))
 	}
 	found.clues = judge(found)
 	found.relevance = relevance(found)

@@ -133,8 +133,7 @@ func applyFloor(p plan, found findings) {
 // governs reports whether c is a memory about something rare that a task touches.
 // A rule such as "never edit gen/" shares only that one word with the task.
 func governs(p plan, found findings, c *candidate) bool {
-	subjects := slices.DeleteFunc(c.matched.Of(found.Terms), func(term index.QueryTerm) bool { return !isSubject(term) })
-	return c.voice == index.VoiceMemory && !p.traits.Has(text.Inquires) && weightOf(subjects) >= 0.75*found.Rarest()
+	return c.voice == index.VoiceMemory && !p.traits.Has(text.Inquires) && weightOf(subjectsOf(c.matched.Of(found.Terms))) >= 0.75*found.Rarest()
 }
 
 // isEcho reports whether c says nothing that the prompt does not. Such a perfect match sets no standard for the others.

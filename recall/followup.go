@@ -3,6 +3,7 @@ package recall
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 
 	"remnic/internal/index"
@@ -25,29 +26,22 @@ var (
 
 // borrowed returns the earlier prompt that a question such as "and the other one?" leans on, or "".
 func (s *Service) borrowed(ctx context.Context, sc scope.Scope, query string) (string, error) {
-	if sc.Session.Turns == 0 || !continuation.MatchString(query) || subjectsIn(index.Parse(query)) > maxFollowUpSubjects {
+	if sc.Session.Turns == 0 || !continuation.MatchString(query) || len(subjectsOf(index.Parse(query))) > maxFollowUpSubjects {
 		return "", nil
 	}
 	// The follow-up itself, and others before it, may be archived already.
 	prompts, err := s.store.LastPrompts(ctx, sc.Session, sc.Project, 3)
 	for _, prompt := range prompts {
-		if !continuation.MatchString(prompt.Text) && subjectsIn(index.Parse(prompt.Text)) > 0 {
+		if !continuation.MatchString(prompt.Text) && len(subjectsOf(index.Parse(prompt.Text))) > 0 {
 			return text.Ends(strings.TrimSpace(prompt.Text), maxBorrowedBytes) + " ", nil
 		}
 	}
 	return "", err
 }
 
-// subjectsIn counts the terms that say what a prompt is about.
-func subjectsIn(terms []index.QueryTerm) (count int) {
-	for _, term := range terms {
-		if isSubject(term) {
-			count++
-		}
-	}
-	return count
-}
-
-func isSubject(term index.QueryTerm) bool {
-	return !term.Guessed && text.IsSubject(term.Term) && !listNumber.MatchString(term.Label)
+// subjectsOf picks the terms that say what a prompt is about.
+func subjectsOf(terms []index.QueryTerm) []index.QueryTerm {
+	return slices.DeleteFunc(slices.Clone(terms), func(term index.QueryTerm) bool {
+		return term.Guessed || !text.IsSubject(term.Term) || listNumber.MatchString(term.Label)
+	})
 }

@@ -8,6 +8,7 @@ import (
 	"remnic/internal/api"
 	"remnic/internal/frame"
 	"remnic/internal/index"
+	"remnic/internal/model"
 	"remnic/internal/redact"
 	"remnic/internal/scope"
 	"remnic/internal/text"
@@ -34,8 +35,9 @@ type plan struct {
 
 	mode string
 	topK int
-	// embeds says whether the query gets a vector, and rerank how many candidates the cross-encoder reads.
+	// embeds says whether the query gets a vector, and rerank how many candidates the reranker, if any, reads.
 	embeds       bool
+	reranker     model.Reranker
 	rerank       int
 	budgetChars  int
 	budgetTokens *int
@@ -82,13 +84,15 @@ func (s *Service) plan(sc scope.Scope, request api.RecallRequest, borrowed strin
 		}
 	}
 	// "Remove this variable" has a noun, but it stands for something on the screen.
-	subjects := slices.DeleteFunc(slices.Clone(p.terms), func(term index.QueryTerm) bool { return p.isDate(term) || !isSubject(term) })
+	subjects := slices.DeleteFunc(subjectsOf(p.terms), p.isDate)
 	p.steers = len(subjects) == 0 || len(subjects) == 1 && p.traits.Has(text.Points) && !p.traits.Has(text.Inquires) && !text.IsName(subjects[0].Label)
 	// The local models read only English, and find all text in another script alike.
 	readable := text.IsMostlyLatin(p.query)
 	p.embeds = p.mode != api.ModeMinimal && len(p.terms) > 0 && (!p.hasFloor() || !p.steers) && (readable || s.config.EmbeddingURL != "")
-	if p.embeds && readable && s.models.Reranker() != nil {
-		p.rerank = s.config.RerankCandidates
+	if p.embeds && readable {
+		if p.reranker = s.models.Reranker(); p.reranker != nil {
+			p.rerank = s.config.RerankCandidates
+		}
 	}
 	return p
 }

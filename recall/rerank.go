@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"remnic/internal/model"
 	"remnic/internal/store"
 	"remnic/internal/text"
 )
@@ -25,7 +24,7 @@ const (
 
 // rerank has the cross-encoder read the best few candidates beside the query. It
 // can lift a candidate but not sink one, as it sees too little of a long message.
-func rerank(ctx context.Context, reranker model.Reranker, p plan, found *findings) error {
+func rerank(ctx context.Context, p plan, found *findings) error {
 	var chosen []*candidate
 	var passages []string
 	for _, c := range found.candidates {
@@ -36,7 +35,7 @@ func rerank(ctx context.Context, reranker model.Reranker, p plan, found *finding
 	if len(chosen) == 0 {
 		return nil
 	}
-	logits, err := reranker.Score(ctx, text.Excerpt(p.query, text.Span{End: len(p.query)}, rerankQueryBytes, found.termWeights), passages)
+	logits, err := p.reranker.Score(ctx, text.Excerpt(p.query, text.Span{End: len(p.query)}, rerankQueryBytes, found.termWeights), passages)
 	if err != nil {
 		return err
 	}
